@@ -2,7 +2,9 @@
 
 import argparse
 import os
+import re
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -11,15 +13,22 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from errdiff import results
-from errdiff.corpus import find_cases
+from pypi_simple import PyPISimple
+
+from errdiff.corpus.discovery import find_cases
 from errdiff.envs import catalog
-from errdiff.envs.environment import Environment, interpreter_of
-from errdiff.plan import Job, Plan, jobs_for
-from errdiff.runners import preload, variables
+from errdiff.envs.environment import Environment
+from errdiff.envs.install import indexes
+from errdiff.envs.install.installation import installed
+from errdiff.execution import cache
+from errdiff.execution.job import Job, jobs_for
+from errdiff.execution.runners import preload, variables
+from errdiff.model import results_file
+from errdiff.support import paths
 
 WORKERS = 2
 SHORT_CASES = 24
+KERAS = "3.16.0"
 ERRDIFF = (sys.executable, "-m", "errdiff")
 IMPORT_ONLY = """
 import importlib, os, sys
@@ -40,11 +49,11 @@ sys.exit(status)
 """
 
 
-def timed(*command: str | Path, env: dict[str, str] | None = None) -> tuple[float, str]:
-    """A run that fails is no measurement."""
+def timed(*command: str | Path, status: int = 0) -> tuple[float, str]:
+    """A run that ends otherwise than with `status` is no measurement."""
     started = time.monotonic()
-    finished = subprocess.run(command, capture_output=True, text=True, env=env)
-    if finished.returncode:
+    finished = subprocess.run(command, capture_output=True, text=True)
+    if finished.returncode != status:
         sys.exit(f"{finished.stdout}{finished.stderr}\n{command[:4]} failed, so nothing is timed.")
     return time.monotonic() - started, finished.stdout
 
@@ -58,7 +67,7 @@ def short(scratch: Path) -> None:
     [environment] = catalog.choose(["tf-2.22"])
     cases = [case for case in find_cases(["tensorflow", "keras"]) if not case.manifest.founding]
     cases = [cases[index * len(cases) // SHORT_CASES] for index in range(SHORT_CASES)]
-    jobs = [job for case in cases for job in jobs_for(case, Plan(environments=[environment]))]
+    jobs = jobs_for(cases, [environment])
     _import_seconds(environment, jobs)  # so that nobody pays for the build or a cold disk
     run = [*ERRDIFF, "run", *(case.id for case in cases), "--env=tf-2.22", f"-j{WORKERS}"]
 
@@ -74,8 +83,7 @@ def short(scratch: Path) -> None:
 
 
 def corpus(scratch: Path) -> None:
-    plan = Plan(environments=catalog.choose())
-    jobs = [job for case in find_cases() for job in jobs_for(case, plan)]
+    jobs = jobs_for(find_cases(), catalog.choose())
     timed(*ERRDIFF, "env", "build")
     warm, _ = timed(*ERRDIFF, "run", f"-j{WORKERS}", "--out", scratch / "warm.jsonl")
     show(f"warm, whole corpus, {len(jobs)} scripts", f"{warm:.1f} s")
@@ -106,6 +114,61 @@ def scale(scratch: Path) -> None:
         show(f"{count} cases", f"{seconds:.1f} s, {each:.1f} ms each, controller {megabytes} MB")
 
 
+def compare(scratch: Path) -> None:
+    """A checkout of Keras against its release, before and after an edit to one message."""
+    checkout, case = _keras_source(scratch), "keras/unet-odd-image-size"
+    command = [*ERRDIFF, "compare", f"keras=={KERAS}", str(checkout), f"-j{WORKERS}"]
+    timed(*command, case, "--no-cache")  # so that nobody pays for the builds
+    shutil.rmtree(paths.cache() / "results", ignore_errors=True)
+    first, first_scripts = _compared(command)
+    show("first comparison", f"{first:.1f} s, {first_scripts:.1f} s in scripts")
+    _edit(checkout, "one")
+    again, scripts = _compared(command)
+    share = f"{scripts / first_scripts:.2f} of the first; wall time {again / first:.2f}"
+    show("after an edit", f"{again:.1f} s, {scripts:.1f} s in scripts, {share}")
+
+    [environment] = catalog.choose(["tf-2.22"])
+    bare_command = [installed(environment).python, find_cases([case])[0].path / "broken.py"]
+    bare = statistics.median(timed(*bare_command, status=1)[0] for _ in range(3))
+    seconds = []
+    for word in ("two", "three", "four"):
+        _edit(checkout, word)
+        seconds.append(timed(*command, case)[0])
+    one = statistics.median(seconds)
+    show("one case after an edit", f"{one:.1f} s, {one / bare:.1f} times a bare {bare:.1f} s")
+
+
+def _keras_source(scratch: Path) -> Path:
+    with PyPISimple(indexes.indexes()[-1].address) as client:
+        files = client.get_project_page("keras").packages
+        [source] = [f for f in files if (f.version, f.package_type) == (KERAS, "sdist")]
+        client.download_package(source, scratch / source.filename)
+    shutil.unpack_archive(scratch / source.filename, scratch, filter="data")
+    return scratch / f"keras-{KERAS}"
+
+
+def _edit(checkout: Path, word: str) -> None:
+    """The case then sees another message, and so its change is confirmed too."""
+    path = checkout / "keras/src/layers/merging/concatenate.py"
+    pattern = r"A `Concatenate` layer( \(\w+\))? requires"
+    text, count = re.subn(pattern, f"A `Concatenate` layer ({word}) requires", path.read_text())
+    if not count:
+        sys.exit(f"{path} has no message to edit, so nothing is timed.")
+    path.write_text(text)
+
+
+def _compared(command: Sequence[str]) -> tuple[float, float]:
+    """The wall time, and the time of the scripts whose runs the comparison added to the cache."""
+    before = _cached_seconds()
+    seconds, _ = timed(*command)
+    return seconds, _cached_seconds() - before
+
+
+def _cached_seconds() -> float:
+    entries = (paths.cache() / "results").glob("*.json")
+    return sum(run.seconds for entry in entries for run in cache.load(entry))
+
+
 def _write_lit_suite(folder: Path, jobs: Sequence[Job]) -> None:
     """lit checks only that a script passes or fails, which favours it."""
     settings = ["import lit.formats", "config.name = 'errdiff'", "config.suffixes = ['.test']"]
@@ -113,28 +176,28 @@ def _write_lit_suite(folder: Path, jobs: Sequence[Job]) -> None:
         "\n".join([*settings, "config.test_format = lit.formats.ShTest()"])
     )
     pythons = {job.environment.name: job.environment for job in jobs}
-    paths = {name: interpreter_of(environment) for name, environment in pythons.items()}
+    executables = {name: installed(environment).python for name, environment in pythons.items()}
     for index, job in enumerate(jobs):
         work = folder / f"work-{index}"
         work.mkdir()
-        script = job.case.scripts[job.role]
+        script = job.case.scripts[job.roles[0]]
         (work / script.name).write_text(script.code)
-        pairs = variables.for_case(job.case, on_gpu=False) | {"HOME": str(work)}
+        pairs = variables.for_case(job.case) | {"HOME": str(work)}
         words = [
             "env",
             *map("=".join, pairs.items()),
-            str(paths[job.environment.name]),
+            str(executables[job.environment.name]),
             script.name,
         ]
         signature = job.case.signature_for(job.environment.packages)
-        fails = job.role == "broken" and signature and signature.outcome != "passes"
+        fails = job.roles[0] == "broken" and signature and signature.outcome != "passes"
         test = f"RUN: cd {shlex.quote(str(work))} && {shlex.join(words)}\n"
         (folder / f"{index}.test").write_text(test + ("XFAIL: *\n" if fails else ""))
 
 
-def _show_floor(warm: float, jobs: Sequence[Job], results_file: Path) -> None:
+def _show_floor(warm: float, jobs: Sequence[Job], written: Path) -> None:
     """One import for each environment and worker, and the scripts' own time shared evenly."""
-    found = results.read(results_file).results
+    found = results_file.read(written).results
     environments = {job.environment.name: job.environment for job in jobs}
     imports = sum(_import_seconds(environment, jobs) for environment in environments.values())
     floor = imports + sum(result.seconds or 0 for result in found) / WORKERS
@@ -144,11 +207,15 @@ def _show_floor(warm: float, jobs: Sequence[Job], results_file: Path) -> None:
 
 def _import_seconds(environment: Environment, jobs: Sequence[Job]) -> float:
     own = [job for job in jobs if job.environment.name == environment.name]
-    modules = dict.fromkeys(module for job in own for module in preload.modules_for(job))
-    return timed(interpreter_of(environment), "-I", "-c", IMPORT_ONLY, *modules)[0]
+    modules = dict.fromkeys(
+        module for job in own for module in preload.modules_for(job, job.roles[0])
+    )
+    return timed(installed(environment).python, "-I", "-c", IMPORT_ONLY, *modules)[0]
 
 
-PARTS: dict[str, Callable[[Path], None]] = {f.__name__: f for f in (start, short, corpus, scale)}
+PARTS: dict[str, Callable[[Path], None]] = {
+    f.__name__: f for f in (start, short, corpus, compare, scale)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

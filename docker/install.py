@@ -7,17 +7,17 @@ from pathlib import Path
 
 import msgspec
 
-from errdiff import places
-from errdiff.envs import cuda
-from errdiff.envs.build import build
+from errdiff.envs.install import cuda
+from errdiff.envs.install.build import build
 from errdiff.envs.spec import Lock
-from errdiff.errors import ErrdiffError
+from errdiff.support import paths
+from errdiff.support.errors import ErrdiffError
 
 
 def install(name: str) -> None:
     lock = msgspec.json.decode(Path(__file__).with_name("lock.json").read_bytes(), type=Lock)
     python = build(name, lock)
-    shutil.rmtree(places.cache() / "downloads", ignore_errors=True)
+    shutil.rmtree(paths.cache() / "downloads", ignore_errors=True)
 
     # One known path starts any environment, with its own compiler and CUDA libraries in reach.
     folders = {
@@ -29,7 +29,7 @@ def install(name: str) -> None:
         for key, first in folders.items()
         if first
     ]
-    launcher = places.cache() / "python"
+    launcher = paths.cache() / "python"
     lines = ["#!/bin/sh", "unset PWD", *lines, f'exec {shlex.quote(str(python))} "$@"', ""]
     launcher.write_text("\n".join(lines))
     launcher.chmod(0o755)
@@ -39,4 +39,4 @@ if __name__ == "__main__":
     try:
         install(sys.argv[1])
     except ErrdiffError as error:
-        sys.exit(f"error: {str(error).rpartition('; ')[0]}")  # the caller adds the cure
+        sys.exit(f"error: {error.cause}")  # the caller adds the cure

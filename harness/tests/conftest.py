@@ -11,13 +11,15 @@ from dataclasses import dataclass
 
 import pytest
 import toy
+from checkouts import checkout  # noqa: F401
 from engines import engine, toy_engine, toy_index  # noqa: F401
 from hypothesis import HealthCheck, settings
 
 from errdiff.envs import catalog
-from errdiff.envs.environment import interpreter_of
-from errdiff.envs.resolve import resolve
+from errdiff.envs.install.installation import interpreter_of
+from errdiff.envs.install.resolve import resolve
 from errdiff.envs.spec import read_spec, write_lock
+from errdiff.execution.settings import Settings
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
@@ -114,9 +116,9 @@ def errdiff():
 
 
 @pytest.fixture(params=["cold", "warm", pytest.param("docker", marks=pytest.mark.docker)])
-def runner_options(request, toys):
-    """Arguments of `Plan`, for a test that holds however its scripts are run."""
+def any_settings(request, toys):
+    """For a test that holds however its scripts are run."""
     if request.param == "docker":
         request.getfixturevalue("toy_engine")
-        return {"environments": [toys["toy-1"]], "runner": "docker"}
-    return {"environments": [toys["toy-1"]], "cold": request.param == "cold"}
+        return Settings(runner="docker")
+    return Settings(cold=request.param == "cold")

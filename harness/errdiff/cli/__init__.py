@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from errdiff import __version__
-from errdiff.errors import ErrdiffError
+from errdiff.support.errors import ErrdiffError
 
 COMMANDS = {
     "run": "replay cases, and check them against their signatures and snapshots",
@@ -25,6 +25,7 @@ COMMANDS = {
     "list": "list the cases, and where each applies",
     "new": "draft a case from a failing script",
     "check": "check that the cases are complete and their signatures tight",
+    "nightly": "run the locked and the moving environments, and tell what changed since last night",
     "env": "list, build, lock and prune the environments",
 }
 INTERRUPTED = 130

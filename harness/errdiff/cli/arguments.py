@@ -1,6 +1,10 @@
 """Arguments that several commands take."""
 
 import argparse
+from collections.abc import Sequence
+
+from errdiff.corpus.case import Case
+from errdiff.support.errors import UsageError
 
 
 def add_cases(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +26,15 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-cache",
+        dest="cached",
+        action="store_false",
+        help="run every script, and neither read nor write the cache of results",
+    )
+
+
 def add_extras(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument(
         "--with", dest="extras", action="append", default=[], metavar="REQUIREMENT", help=meaning
@@ -30,6 +43,16 @@ def add_extras(parser: argparse.ArgumentParser, meaning: str) -> None:
 
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "markdown", "json"], default="text")
+
+
+def require_environment_for(cases: Sequence[Case], arguments: argparse.Namespace) -> None:
+    for case in cases:
+        if case.is_lone and not (case.requires or arguments.env or arguments.python):
+            raise UsageError(
+                f"{case.path} imports none of the corpus's libraries, so no environment suggests "
+                "itself",
+                "choose one with `--env` or `--python`",
+            )
 
 
 def _positive(text: str) -> int:

@@ -2,14 +2,18 @@
 
 import argparse
 
-from errdiff.cli.arguments import add_cases, add_extras, add_format, add_workers
-from errdiff.compare.bases import environments_for
-from errdiff.compare.sides import side_named
-from errdiff.compare.trial import compare
-from errdiff.corpus import find_cases
-from errdiff.envs.installable import installable
-from errdiff.errors import UsageError
-from errdiff.render.changes import render
+from errdiff.cli.arguments import add_cache, add_cases, add_extras, add_format, add_workers
+from errdiff.corpus.discovery import find_cases
+from errdiff.envs import catalog
+from errdiff.envs.environment import Interpreter, Locked
+from errdiff.envs.install.installable import installable
+from errdiff.envs.interpreter import from_interpreter
+from errdiff.execution.options import add_run_options, settings_from
+from errdiff.render.comparison import render_comparison
+from errdiff.support.errors import UsageError
+from errdiff.workflows.compare.bases import environments_for
+from errdiff.workflows.compare.sides import side_named
+from errdiff.workflows.compare.workflow import compare
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,25 +25,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("new", metavar="NEW", help="likewise")
     add_cases(parser)
-    parser.add_argument(
+    base = parser.add_mutually_exclusive_group()
+    base.add_argument(
         "--env",
         metavar="NAME",
         help="lay packages over this environment (default: the newest in which both resolve)",
     )
+    base.add_argument(
+        "--python", metavar="PATH", help="lay packages over this interpreter, which stays as it is"
+    )
     add_extras(parser, "install this on both sides too; repeatable")
     add_format(parser)
+    add_run_options(parser.add_argument, "runner", "cold")
     add_workers(parser)
+    add_cache(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
     cases = find_cases(arguments.cases)
     sides = side_named(arguments.old), side_named(arguments.new)
     extras = [installable(extra) for extra in arguments.extras]
-    ground = environments_for(sides, cases, arguments.env, extras)
-    comparison = compare(ground.old, ground.new, cases, arguments.workers)
-    if ground.note:
-        comparison.notes.insert(0, ground.note)
-    print(render(comparison, arguments.format))
+    found = environments_for(sides, cases, _base(arguments), extras)
+    comparison = compare(found.old, found.new, cases, settings_from(vars(arguments)))
+    if found.note:
+        comparison.notes.insert(0, found.note)
+    print(render_comparison(comparison, arguments.format))
     if comparison.exit_code == UsageError.exit_code:
-        raise UsageError("Every script was skipped; choose cases that need no GPU.")
+        raise UsageError("Every script was skipped", "choose cases that need no GPU")
     return comparison.exit_code
+
+
+def _base(arguments: argparse.Namespace) -> Locked | Interpreter | None:
+    if arguments.python:
+        return from_interpreter(arguments.python)
+    return catalog.choose([arguments.env])[0] if arguments.env else None

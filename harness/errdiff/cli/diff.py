@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
-from errdiff import corpus, results
-from errdiff.changes import diff_runs
 from errdiff.cli.arguments import add_format
-from errdiff.errors import UsageError
-from errdiff.model import CaseFacts
-from errdiff.render.changes import render
+from errdiff.corpus import discovery
+from errdiff.messages.comparison import diff_runs
+from errdiff.model import results_file
+from errdiff.model.facts import CaseFacts
+from errdiff.render.comparison import render_comparison
+from errdiff.support.errors import UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,15 +19,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    old, new = results.read(Path(arguments.old)), results.read(Path(arguments.new))
+    old, new = results_file.read(Path(arguments.old)), results_file.read(Path(arguments.new))
     undescribed = {result.case for result in new.results} - old.cases.keys() - new.cases.keys()
     comparison = diff_runs(old, new, (arguments.old, arguments.new), _from_corpus(undescribed))
-    print(render(comparison, arguments.format))
+    print(render_comparison(comparison, arguments.format))
     if comparison.exit_code == UsageError.exit_code:
-        raise UsageError("No script was run on both sides; name two runs of the same cases.")
+        raise UsageError("No script was run on both sides", "name two runs of the same cases")
     return comparison.exit_code
 
 
 def _from_corpus(ids: set[str]) -> dict[str, CaseFacts]:
-    folders = {name: corpus.default_corpus() / name for name in ids}
-    return {name: corpus.load(path).facts for name, path in folders.items() if path.is_dir()}
+    folders = {name: discovery.default_corpus() / name for name in ids}
+    return {name: discovery.load(path).facts for name, path in folders.items() if path.is_dir()}

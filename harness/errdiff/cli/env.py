@@ -1,19 +1,20 @@
 """List, build, lock and prune the environments."""
 
 import argparse
+import re
 from pathlib import Path
 
-from errdiff import places
-from errdiff.envs import catalog, store
-from errdiff.envs.build import folder_of
-from errdiff.envs.environment import interpreter_of
-from errdiff.envs.prune import prune
+from errdiff.envs import catalog
+from errdiff.envs.install import store
+from errdiff.envs.install.build import folder_of
+from errdiff.envs.install.installation import interpreter_of
+from errdiff.envs.install.prune import prune
 from errdiff.envs.spec import read_spec
-from errdiff.errors import UsageError
+from errdiff.libraries import BY_DISTRIBUTION
+from errdiff.libraries.names import by_main_name, main_name
 from errdiff.render.text import table
-from errdiff.requires import by_main_name
-
-_LIBRARIES = ("tensorflow", "keras", "transformers", "theano", "theano-pymc", "aesara", "pytensor")
+from errdiff.support import paths
+from errdiff.support.errors import UsageError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,14 +28,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all but the moving ones")
     parser.add_argument("--gpu", action="store_true", help="with list, build, lock: the GPU locks")
-    parser.add_argument("--all", action="store_true", help="with prune: downloads and all builds")
+    parser.add_argument(
+        "--all", action="store_true", help="with prune: all builds, downloads and results"
+    )
 
 
 def main(arguments: argparse.Namespace) -> int:
     if arguments.all and arguments.action != "prune":
-        raise UsageError("`--all` goes with `errdiff env prune`; leave it out.")
+        raise UsageError("`--all` goes with `errdiff env prune`", "leave it out")
     if arguments.gpu and arguments.action == "prune":
-        raise UsageError("`errdiff env prune` covers both devices; leave `--gpu` out.")
+        raise UsageError("`errdiff env prune` covers both devices", "leave `--gpu` out")
     folders = catalog.folders_named(arguments.names)
     match arguments.action:
         case "list":
@@ -50,7 +53,8 @@ def main(arguments: argparse.Namespace) -> int:
                     print(f"{folder.name} has no `[gpu]` table, so it needs no GPU lock.")
         case "prune":
             kept = [] if arguments.all else [*catalog.choose(), *catalog.choose(gpu=True)]
-            removed = prune([e for e in kept if e.name not in arguments.names], arguments.all)
+            kept = [environment for environment in kept if environment.name not in arguments.names]
+            removed = prune(kept, everything=arguments.all)
             print("\n".join(f"removed {folder}" for folder in removed) or "Nothing to remove.")
     return 0
 
@@ -58,16 +62,17 @@ def main(arguments: argparse.Namespace) -> int:
 def _list(folders: list[Path], *, gpu: bool) -> None:
     rows = [["NAME", "PYTHON", "BUILT", "HOLDS"]]
     for environment in (catalog.load(folder, gpu=gpu) for folder in folders):
-        assert environment.lock
         versions = by_main_name(environment.packages)
-        shown = [name for name in _LIBRARIES if name in versions] or list(versions)[:3]
+        subjects = [main_name(re.split(r"[^\w.-]", r)[0]) for r in environment.lock.spec.packages]
+        known = [n for n in dict.fromkeys([*subjects, *versions]) if n in BY_DISTRIBUTION]
+        shown = [name for name in known if name in versions] or list(versions)[:3]
         built = store.is_built(folder_of(environment.name, environment.lock))
         holds = ", ".join(f"{name} {versions[name]}" for name in shown)
         rows.append(
             [environment.name, environment.python or "ours", "yes" if built else "no", holds]
         )
     print(table(rows))
-    print(f"\nBuilt on first use, in {places.cache()}")
+    print(f"\nBuilt on first use, in {paths.cache()}")
     locked = catalog.folders()
     if moving := [name for name in catalog.folders(moving=True) if name not in locked]:
         print(f"Moving, and run only when named: {', '.join(moving)}")

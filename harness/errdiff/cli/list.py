@@ -3,7 +3,7 @@
 import argparse
 
 from errdiff.cli.arguments import add_cases
-from errdiff.corpus import find_cases
+from errdiff.corpus.discovery import find_cases
 from errdiff.envs import catalog
 from errdiff.render.text import table
 
@@ -17,9 +17,9 @@ def main(arguments: argparse.Namespace) -> int:
     environments = catalog.choose(arguments.env or ())
     rows = [["CASE", "ENVIRONMENTS", "TITLE"]]
     for case in find_cases(arguments.cases):
-        places = [index for index, e in enumerate(environments) if case.applies_to(e.packages)]
-        names = [environments[index].name for index in places]
-        if len(places) > 2 and places[-1] - places[0] == len(places) - 1:
+        fitting = [index for index, e in enumerate(environments) if case.applies_to(e.packages)]
+        names = [environments[index].name for index in fitting]
+        if len(fitting) > 2 and fitting[-1] - fitting[0] == len(fitting) - 1:
             names = [names[0], "to", names[-1]]
         if names or not arguments.env:
             rows.append([case.id, " ".join(names) or "none", case.manifest.title])

@@ -4,14 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from errdiff import progress, snapshots
 from errdiff.cli.arguments import add_format
-from errdiff.corpus import find_cases
-from errdiff.errors import UsageError
-from errdiff.files import decode, read_bytes
-from errdiff.lookup.index import build_index
-from errdiff.lookup.match import search
+from errdiff.corpus import snapshots
+from errdiff.corpus.discovery import find_cases
+from errdiff.messages.lookup.index import build_index
+from errdiff.messages.lookup.match import search
 from errdiff.render import matches
+from errdiff.support import progress
+from errdiff.support.errors import UsageError
+from errdiff.support.files import decode, read_bytes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,8 @@ def _read(name: str) -> str:
     text = decode(data, errors="replace").replace("\0", "")
     if not text.strip():
         raise UsageError(
-            f"{'Standard input' if name == '-' else name} is empty; give it the error's text "
-            "(Python writes that to standard error: `python train.py 2>&1 | errdiff lookup`)."
+            f"{'Standard input' if name == '-' else name} is empty",
+            "give it the error's text (Python writes that to standard error: `python train.py "
+            "2>&1 | errdiff lookup`)",
         )
     return text

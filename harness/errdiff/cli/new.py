@@ -1,21 +1,20 @@
 """Run a failing script wherever it fits, and draft a case with signatures to review."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
-from errdiff import corpus, draft, explanation
-from errdiff.bisection import control
-from errdiff.case import CASE_FILE, Case, load_script
-from errdiff.cli.arguments import add_workers
-from errdiff.envs import catalog
-from errdiff.errors import UnavailableError, UsageError
-from errdiff.files import replace_text
-from errdiff.model import Result
-from errdiff.plan import Plan
+from errdiff.cli.arguments import add_workers, require_environment_for
+from errdiff.corpus.case import Case, case_in_memory
+from errdiff.corpus.manifest import CASE_FILE
+from errdiff.corpus.script import Script, load_script
+from errdiff.execution.options import add_run_options, environments_from, settings_from
+from errdiff.model.result import Role
+from errdiff.render.findings import worded
 from errdiff.render.text import printable
-from errdiff.script import Script
-from errdiff.session import run_cases
+from errdiff.support.errors import UsageError
+from errdiff.support.files import replace_text
+from errdiff.workflows.authoring import draft
+from errdiff.workflows.authoring.sighting import sightings_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,35 +24,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--title", default=f"{draft.TO_DO}: the mistake, in a few words")
     parser.add_argument("--source", default="", metavar="URL", help="a report that shows it")
     parser.add_argument("--env", action="append", metavar="NAME", help="try only this environment")
+    add_run_options(parser.add_argument, "python", "runner", "cold")
     add_workers(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
     folder = Path("cases", arguments.id.removeprefix("cases/"))
     if folder.exists():
-        raise UsageError(f"{folder} exists already; choose another name.")
-    scripts = {"broken.py": load_script(arguments.script)}
-    if arguments.fixed:
-        scripts["fixed.py"] = load_script(arguments.fixed)
-    plan = Plan(environments=catalog.choose(arguments.env or ()))
-    lone, results = _observe(scripts, plan, arguments.workers, chosen=bool(arguments.env))
+        raise UsageError(f"{folder} exists already", "choose another name")
+    case = _case_from(arguments)
+    options = vars(arguments)
+    sightings = sightings_of(case, environments_from(options), settings_from(options))
+    unfit = [f"{each.result.env}: {worded(each.objection)}" for each in sightings if each.objection]
+    if len(unfit) == len(sightings):
+        raise UsageError(f"No environment fits ({unfit[-1]})", "mend the script first")
 
-    sightings, unfit = [], {}
-    for environment in plan.environments:
-        if broken := results.get(("broken.py", environment.name)):
-            fixed = results.get(("fixed.py", environment.name))
-            script = lone.scripts["broken"]
-            why = control.failed_control(fixed) if fixed else control.failed_import(broken, script)
-            if why:
-                unfit[f"{environment.name}: {why}"] = environment.packages
-            else:
-                sightings.append(draft.Sighting(environment.packages, broken))
-    if not sightings:
-        raise UsageError(f"No environment fits ({list(unfit)[-1]}); mend the script first.")
-
-    files = draft.files(lone, sightings, list(unfit.values()), arguments.title, arguments.source)
-    fixed_code = scripts.get("fixed.py", scripts["broken.py"]).code
-    files["fixed.py"] = "\n".join(explanation.unmarked(fixed_code)) + "\n"
+    files = draft.files(case, sightings, arguments.title, arguments.source)
     for name, text in files.items():
         replace_text(folder / name, text)
     for reason in unfit:
@@ -63,20 +49,10 @@ def main(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _observe(
-    scripts: dict[str, Script], plan: Plan, workers: int | None, *, chosen: bool
-) -> tuple[Case, dict[tuple[str, str], Result]]:
-    """Under the names that they will have, since messages quote them."""
-    with tempfile.TemporaryDirectory(prefix="errdiff-") as scratch:
-        for name, script in scripts.items():
-            replace_text(Path(scratch, name), script.code)
-        cases = [corpus.load(Path(scratch, name), name) for name in scripts]
-        if not (cases[0].requires or chosen):
-            raise UsageError(
-                f"{scripts['broken.py'].name} imports none of the corpus's libraries, so no "
-                "environment suggests itself; choose some with `--env`."
-            )
-        run = run_cases(cases, plan, workers=workers, keep_raw=True)
-    for result in run.having("error"):
-        raise UnavailableError(result.reason)
-    return cases[0], {(result.case, result.env): result for result in run.results}
+def _case_from(arguments: argparse.Namespace) -> Case:
+    """Its scripts have the names that they will have, since messages quote them."""
+    given: dict[Role, Path | None] = {"broken": arguments.script, "fixed": arguments.fixed}
+    scripts = {role: Script(f"{role}.py", load_script(p).code) for role, p in given.items() if p}
+    case = case_in_memory(arguments.script.name, scripts)
+    require_environment_for([case], arguments)
+    return case

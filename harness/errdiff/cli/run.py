@@ -1,16 +1,18 @@
 """Replay cases, and check them against their signatures and snapshots."""
 
 import argparse
-import os
 from pathlib import Path
 
-from errdiff.cli.arguments import add_cases, add_workers
-from errdiff.corpus import find_cases
-from errdiff.errors import UsageError
-from errdiff.options import add_run_options, plan_from
-from errdiff.render.grid import grid
-from errdiff.render.text import describe, excerpt, printable, tally
-from errdiff.session import run_cases
+from errdiff.cli.arguments import add_cases, add_workers, require_environment_for
+from errdiff.corpus.discovery import find_cases
+from errdiff.execution.options import add_run_options, environments_from, settings_from
+from errdiff.execution.recorder import Recorder
+from errdiff.render.junit import run_junit
+from errdiff.render.run import run_text
+from errdiff.support.errors import UsageError
+from errdiff.support.files import write_text
+from errdiff.workflows.run import planned, run_jobs
+from errdiff.workflows.selection import selected
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,36 +26,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     cases = find_cases(arguments.cases)
-    plan = plan_from(vars(arguments))
-    for case in cases:
-        if case.is_lone and not (case.requires or arguments.env or arguments.python):
-            raise UsageError(
-                f"{case.path} imports none of the corpus's libraries, so no environment suggests "
-                "itself; choose one with `--env` or `--python`."
-            )
-    options = ["-k", arguments.k or "", "-m", arguments.m or ""]
-    if arguments.junitxml:
-        options.append(f"--junitxml={os.path.abspath(arguments.junitxml)}")
+    environments, settings = environments_from(vars(arguments)), settings_from(vars(arguments))
+    require_environment_for(cases, arguments)
+    jobs = selected(planned(cases, environments), arguments.k or "", arguments.m or "")
 
-    failures: list[str] = []
-    run = run_cases(
-        cases,
-        plan,
-        workers=arguments.workers,
-        out=Path(arguments.out) if arguments.out else None,
-        failures=failures,
-        pytest_options=options,
-    )
-    order = [environment.name for environment in plan.environments]
-    for result in sorted(run.having("observed"), key=lambda r: (r.case, order.index(r.env))):
-        print(printable(f"{result.case} in {result.env}:"))
-        print(excerpt(describe(result), "  "), end="\n\n")
-    for failure in dict.fromkeys(failures):  # one cause can fail many scripts
-        print(failure, end="\n\n")
-    print(grid(run, order), end="\n\n")
-    print(tally(result.verdict for result in run.results))
-    if not run.having("ok", "observed", "error") and run.exit_code == UsageError.exit_code:
-        raise UsageError(f"Nothing was run. {run.results[0].reason}")
-    if plan.keep:
-        print(f"The scratch folders are under {plan.keep}.")
+    recorder = Recorder(settings, Path(arguments.out) if arguments.out else None)
+    run, troubles = recorder.run, recorder.troubles
+    try:
+        run_jobs(jobs, settings, recorder)
+    finally:
+        if arguments.junitxml and run.results:
+            write_text(Path(arguments.junitxml), run_junit(run, troubles, settings))
+
+    print(run_text(run, troubles, [environment.name for environment in environments], settings))
+    if all(result.verdict == "skipped" for result in run.results):
+        raise UsageError(
+            "Nothing was run, since every case needs a GPU that it didn't get",
+            "add `--gpu`, with a release that can use one",
+        )
+    if settings.keep:
+        print(f"The scratch folders are under {settings.keep}.")
     return run.exit_code

@@ -1,1 +1,1 @@
-"""Environments: a spec is resolved into a lock, and a lock is built into an interpreter."""
+"""Environments: their specs and locks, the catalogue, and the three kinds that scripts run in."""

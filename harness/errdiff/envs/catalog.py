@@ -10,12 +10,16 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from errdiff import places
-from errdiff.envs import store
-from errdiff.envs.environment import Environment, from_interpreter, from_lock
-from errdiff.envs.spec import Lock, digest, read_lock, read_spec, write_lock
-from errdiff.errors import UsageError
-from errdiff.files import did_you_mean
+from msgspec.structs import replace
+
+from errdiff.envs.environment import Interpreter, Locked, from_lock
+from errdiff.envs.install import store
+from errdiff.envs.interpreter import from_interpreter
+from errdiff.envs.spec import Lock, read_lock, read_spec, write_lock
+from errdiff.support import paths
+from errdiff.support.errors import UsageError
+from errdiff.support.files import did_you_mean
+from errdiff.support.hashing import digest
 
 SPEC_FILE = "spec.toml"
 LOCK_FILE = "lock.toml"
@@ -28,7 +32,7 @@ def folders(*, moving: bool = False) -> dict[str, Path]:
     if chosen := os.environ.get("ERRDIFF_ENVS"):
         tops = [Path(chosen).absolute()]
     else:
-        tops = [places.shipped("envs"), Path("envs").absolute()]
+        tops = [paths.shipped("envs"), Path("envs").absolute()]
     found = {path.parent.name: path.parent for top in tops for path in top.glob(f"*/{SPEC_FILE}")}
     specs = {name: read_spec(folder / SPEC_FILE) for name, folder in found.items()}
     names = sorted(found, key=lambda name: (specs[name].series or "~", specs[name].order, name))
@@ -41,8 +45,8 @@ def folders_named(names: Sequence[str]) -> list[Path]:
     for name in names:
         if name not in known:
             raise UsageError(
-                f"There is no environment `{name}`{did_you_mean(name, known)}; choose from "
-                f"{', '.join(known)}, or give an interpreter with `--python`."
+                f"There is no environment `{name}`{did_you_mean(name, known)}",
+                f"choose from {', '.join(known)}",
             )
     return [folder for name, folder in known.items() if name in names or not names]
 
@@ -52,11 +56,11 @@ def lock_path(folder: Path, *, gpu: bool = False) -> Path:
     spec_file = read_spec(folder / SPEC_FILE)
     if spec_file.moving:
         spec = spec_file.gpu_spec if gpu else spec_file.spec
-        return places.cache() / "moving" / folder.name / f"{digest(spec)}.toml"
+        return paths.cache() / "moving" / folder.name / f"{digest(spec)}.toml"
     return folder / (GPU_LOCK_FILE if gpu and spec_file.gpu else LOCK_FILE)
 
 
-def load(folder: Path, *, gpu: bool = False) -> Environment:
+def load(folder: Path, *, gpu: bool = False) -> Locked:
     spec_file, path = read_spec(folder / SPEC_FILE), lock_path(folder, gpu=gpu)
     if spec_file.moving:
         with store.exclusive(path, folder.name):  # so that all workers get the same releases
@@ -65,14 +69,15 @@ def load(folder: Path, *, gpu: bool = False) -> Environment:
     lock = read_lock(path) if path.exists() else None
     if lock is None or lock.spec != (spec_file.gpu_spec if gpu else spec_file.spec):
         raise UsageError(
-            f"{path} {'is older than its spec' if lock else 'is missing'}; "
-            f"run `errdiff env lock {folder.name}{' --gpu' * (path.name == GPU_LOCK_FILE)}`."
+            f"{path} {'is older than its spec' if lock else 'is missing'}",
+            f"run `errdiff env lock {folder.name}{' --gpu' * (path.name == GPU_LOCK_FILE)}`",
         )
-    return from_lock(folder.name, lock, locked=not spec_file.moving, series=spec_file.series)
+    environment = from_lock(folder.name, lock)
+    return replace(environment, binds_snapshots=not spec_file.moving, series=spec_file.series)
 
 
 def relock(folder: Path, *, gpu: bool = False) -> Path:
-    from errdiff.envs.resolve import resolve, resolve_newest  # slow to import
+    from errdiff.envs.install.resolve import resolve, resolve_newest  # slow to import
 
     spec_file, path = read_spec(folder / SPEC_FILE), lock_path(folder, gpu=gpu)
     spec = spec_file.gpu_spec if gpu else spec_file.spec
@@ -84,20 +89,23 @@ def relock(folder: Path, *, gpu: bool = False) -> Path:
     return path
 
 
-def choose(
-    names: Sequence[str] = (), interpreters: Sequence[str] = (), *, gpu: bool = False
-) -> list[Environment]:
-    """The environments of `--env` and `--python`; with neither, every locked one."""
-    named = folders_named(names) if names or not interpreters else ()
-    loaded = [load(folder, gpu=gpu) for folder in named]
-    return [*loaded, *map(from_interpreter, dict.fromkeys(interpreters))]
+def choose(names: Sequence[str] = (), *, gpu: bool = False) -> list[Locked]:
+    """With no names, all but the moving ones."""
+    return [load(folder, gpu=gpu) for folder in folders_named(names)]
 
 
-def _resolve_beside(on_cpu: Environment, folder: Path) -> Lock:
+def choose_with_interpreters(
+    names: Sequence[str], interpreters: Sequence[str], *, gpu: bool = False
+) -> list[Locked | Interpreter]:
+    """The environments of `--env` and `--python`."""
+    named = choose(names, gpu=gpu) if names or not interpreters else []
+    return [*named, *map(from_interpreter, dict.fromkeys(interpreters))]
+
+
+def _resolve_beside(on_cpu: Locked, folder: Path) -> Lock:
     """What both locks hold is held in one version, so that only the device differs."""
-    from errdiff.envs.resolve import resolve
+    from errdiff.envs.install.resolve import resolve
 
-    assert on_cpu.lock
     spec = read_spec(folder / SPEC_FILE).gpu_spec
     toolchain = on_cpu.lock.conda if spec.tools == on_cpu.lock.spec.tools else None
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as pins:

@@ -1,99 +1,89 @@
-"""An environment as the harness sees it: a lock to build, or an interpreter as it is."""
+"""The three kinds of environment. Each is plain data: `install.installation` makes it runnable."""
 
-import json
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from errdiff import places
-from errdiff.envs.spec import Lock, digest
-from errdiff.errors import UsageError
-from errdiff.model import Device, EnvironmentFacts
-from errdiff.requires import refuse_shared_files
+from errdiff.envs.spec import Lock
+from errdiff.model.facts import Device, EnvironmentFacts
+from errdiff.support.hashing import digest
 
 
-class Environment(Struct, frozen=True, kw_only=True):
+class _Described(Struct, frozen=True, kw_only=True):
     name: str
     python: str | None  # the version
     packages: dict[str, str]
-    series: str | None = None
-    lock: Lock | None = None  # what to build
-    locked: bool = False  # the lock is kept under envs/, so snapshots bind
-    precompile: bool = True  # all its bytecode, which a few imports don't repay
-    executable: str | None = None  # the interpreter, if there is nothing to build
-    user_base: str | None = None  # and where its `pip install --user` went
 
     def facts(self, device: Device | None = None) -> EnvironmentFacts:
         return EnvironmentFacts(
-            environment=self.name,
-            python=self.python,
-            packages=self.packages,
-            series=self.series,
-            lock=digest([self.lock.conda, self.lock.packages])
-            if self.lock and self.locked
-            else None,
-            device=device,
+            environment=self.name, python=self.python, packages=self.packages, device=device
         )
 
 
-def from_lock(
-    name: str, lock: Lock, *, locked: bool = False, series: str | None = None
-) -> Environment:
-    return Environment(
+class Locked(_Described, frozen=True, kw_only=True):
+    """What errdiff builds from a lock."""
+
+    lock: Lock
+    series: str | None = None
+    binds_snapshots: bool = False  # the lock is kept under envs/
+    precompile: bool = True  # all its bytecode, which a few imports don't repay
+    disposable: bool = False  # one of many, of which only the latest stay built
+
+    def facts(self, device: Device | None = None) -> EnvironmentFacts:
+        lock = digest([self.lock.conda, self.lock.packages]) if self.binds_snapshots else None
+        return replace(super().facts(device), series=self.series, lock=lock)
+
+
+class Interpreter(_Described, frozen=True, kw_only=True):
+    """Someone else's Python, as it is."""
+
+    executable: str
+    user_base: str | None  # where its `pip install --user` went
+    import_roots: tuple[str, ...]  # all that it imports from, but for the standard library
+
+
+class Layer(Struct, frozen=True):
+    """Installed packages, in a folder of the cache that is named by their content."""
+
+    folder: Path
+    packages: dict[str, str]
+    is_pure: bool  # they work from any folder on the import path
+
+
+class Overlay(_Described, frozen=True, kw_only=True):
+    """Another environment, with a few packages exchanged."""
+
+    base: Locked | Interpreter
+    removed: tuple[str, ...] = ()  # the base's packages that go
+    added: Layer | None = None  # what is installed in a copy of the base
+    pins: tuple[str, ...] = ()  # all that this copy holds: `name==version`, or `name @ address`
+    in_front: tuple[Layer, ...] = ()  # imported from where they lie, so that they need no copy
+
+    @property
+    def needs_copy(self) -> bool:
+        return bool(self.removed or self.added)
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [*([self.added] if self.added else []), *self.in_front]
+
+
+Environment = Locked | Interpreter | Overlay
+
+
+def from_lock(name: str, lock: Lock) -> Locked:
+    return Locked(
         name=name,
         python=next((package.version for package in lock.conda if package.name == "python"), None),
         packages={package.name: package.version for package in lock.packages},
-        series=series,
         lock=lock,
-        locked=locked,
     )
 
 
-def from_interpreter(command: str, name: str | None = None) -> Environment:
-    """`command` is an interpreter's path, its name on PATH, or a virtual environment's folder."""
-    path = os.path.expanduser(command)
-    if os.path.isdir(path):
-        path = os.path.join(path, "bin", "python")
-
-    def refuse(cause: str) -> UsageError:
-        return UsageError(
-            f"The interpreter {command} {cause}; give `--python` a working Python 3.6 or newer."
-        )
-
-    describe = [shutil.which(path) or path, "-E", str(places.PACKAGE / "probe" / "describe.py")]
-    try:
-        finished = subprocess.run(
-            describe, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=60
-        )
-    except OSError as error:
-        raise refuse(f"doesn't start ({error.strerror})") from None
-    except subprocess.TimeoutExpired:
-        raise refuse("doesn't answer") from None
-    try:
-        facts = json.loads(finished.stdout.splitlines()[-1])
-        packages, executable = facts["packages"], facts["executable"]
-    except (IndexError, KeyError, TypeError, ValueError):
-        last_words = finished.stderr.strip().rpartition("\n")[2]
-        raise refuse(
-            f"doesn't run ({last_words or f'exit status {finished.returncode}'})"
-        ) from None
-    refuse_shared_files(command, packages)
-    return Environment(
-        name=name or command,
-        python=facts["python"],
-        packages=packages,
-        executable=executable,
-        user_base=facts["user_base"],
-    )
+def foundation(environment: Environment) -> Locked | Interpreter:
+    return environment.base if isinstance(environment, Overlay) else environment
 
 
-def interpreter_of(environment: Environment) -> Path:
-    """On this machine, building the environment first if need be."""
-    if environment.executable or environment.lock is None:
-        return Path(environment.executable or "")
-    from errdiff.envs.build import build
-
-    return build(environment.name, environment.lock, precompile=environment.precompile)
+def binds_snapshots(environment: Environment) -> bool:
+    return isinstance(environment, Locked) and environment.binds_snapshots

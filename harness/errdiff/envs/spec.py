@@ -1,12 +1,11 @@
 """What an environment should hold (`spec.toml`), and exactly what it does (`lock.toml`)."""
 
-import hashlib
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from errdiff.files import read_toml, replace_text
+from errdiff.support.files import read_toml, replace_text
 
 LOCK_FORMAT = 1
 
@@ -62,10 +61,6 @@ class Lock(Struct, frozen=True, kw_only=True):
     conda: tuple[CondaPackage, ...] = ()
     packages: tuple[Package, ...] = ()
     spec: Spec  # what was resolved, so that an edited spec is noticed
-
-
-def digest(content: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:12]
 
 
 def read_spec(path: Path) -> SpecFile:

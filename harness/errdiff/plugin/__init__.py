@@ -7,12 +7,11 @@ harness until it meets a case or one of its options.
 import os
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-SELECTION_SUFFIX = ".errdiff"  # `errdiff run` lists its cases in such a file
 REPORT_ATTRIBUTE = "errdiff_records"  # lines of the results file, on their way to the controller
-CONTROLLER_NAME = "errdiff-controller"
 
 _MARKERS = {
     "founding": "errdiff: a case of the five founding scenarios",
@@ -22,7 +21,7 @@ _MARKERS = {
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    from errdiff.options import add_run_options
+    from errdiff.execution.options import add_run_options
 
     add_run_options(parser.getgroup("errdiff").addoption, prefix="errdiff-")
 
@@ -31,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
     for name, meaning in _MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.args[:] = [_folder_for_case_file(argument) for argument in config.args]
-    if not hasattr(config, "workerinput") and not config.pluginmanager.has_plugin(CONTROLLER_NAME):
+    if not hasattr(config, "workerinput"):
         config.pluginmanager.register(_Sleeper(config))
 
 
@@ -43,12 +42,10 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
     return CaseFolder.from_parent(parent, path=path)
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix != SELECTION_SUFFIX:
-        return None
-    from errdiff.plugin.collect import Selection
-
-    return Selection.from_parent(parent, path=file_path)
+def own_options(config: pytest.Config) -> dict[str, Any]:
+    """Under the names that `errdiff run` has for them."""
+    options = vars(config.option).items()
+    return {name.removeprefix("errdiff_"): v for name, v in options if name.startswith("errdiff_")}
 
 
 def _is_case(folder: Path) -> bool:
@@ -70,8 +67,7 @@ class _Sleeper:
         self._config = config
 
     def pytest_sessionstart(self) -> None:
-        options = vars(self._config.option).items()
-        if any(value for name, value in options if name.startswith("errdiff_")):
+        if any(own_options(self._config).values()):
             self._wake()
 
     @pytest.hookimpl(wrapper=True)
@@ -81,9 +77,9 @@ class _Sleeper:
         return (yield)
 
     def _wake(self) -> object:
-        from errdiff.plugin.controller import for_pytest
+        from errdiff.plugin.controller import Controller
 
-        controller = for_pytest(self._config)
+        controller = Controller(self._config)
         self._config.pluginmanager.unregister(self)
-        self._config.pluginmanager.register(controller, CONTROLLER_NAME)
+        self._config.pluginmanager.register(controller, "errdiff-controller")
         return controller

@@ -5,7 +5,10 @@ import os
 import platform
 import site
 import sys
-from typing import Dict
+import sysconfig
+from glob import escape, glob
+from typing import Dict, List
+from urllib.parse import unquote, urlsplit
 
 
 def distributions() -> Dict[str, str]:
@@ -18,6 +21,19 @@ def distributions() -> Dict[str, str]:
                 if "Name" in fields and "Version" in fields:
                     found.setdefault(fields["Name"], fields["Version"])
     return found
+
+
+def import_roots() -> List[str]:
+    """An editable install's project may be reached through a hook, and not the import path."""
+    standard = sysconfig.get_path("stdlib")
+    roots = [entry for entry in sys.path[1:] if entry != standard]
+    for root in list(roots):
+        for path in glob(os.path.join(escape(root), "*.dist-info", "direct_url.json")):
+            with open(path, encoding="utf-8") as file:
+                origin = json.load(file)
+            if origin.get("dir_info", {}).get("editable"):
+                roots.append(unquote(urlsplit(origin["url"]).path))
+    return roots
 
 
 def _fields(path: str) -> Dict[str, str]:
@@ -36,5 +52,6 @@ if __name__ == "__main__":
         "python": platform.python_version(),
         "user_base": site.getuserbase() if site.ENABLE_USER_SITE else None,
         "packages": distributions(),
+        "import_roots": import_roots(),
     }
     print(json.dumps(facts))

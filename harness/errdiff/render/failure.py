@@ -4,31 +4,37 @@ import os
 import shlex
 from pathlib import Path
 
-from errdiff.case import CASE_FILE
-from errdiff.judge import NO_SNAPSHOT
-from errdiff.model import Miss, Result
-from errdiff.plan import Job, Plan
-from errdiff.render.text import describe, excerpt, line_diff, printable
+from errdiff.corpus.manifest import CASE_FILE
+from errdiff.envs.environment import Interpreter, binds_snapshots
+from errdiff.execution.job import Job, Replay
+from errdiff.execution.settings import Settings
+from errdiff.messages.judge import NO_SNAPSHOT
+from errdiff.messages.prose import describe
+from errdiff.model.result import Result
+from errdiff.render.text import excerpt, line_diff, printable
 
 
-def explain(result: Result, job: Job, plan: Plan) -> str:
-    where = f"{result.case} {job.case.scripts[job.role].name} in {result.env}"
+def explain(replay: Replay, settings: Settings) -> str:
+    result, job = replay.result, replay.job
+    where = f"{result.case} {job.case.scripts[result.script].name} in {result.env}"
+    labels = ("first run", "second run") if result.verdict == "flaky" else ("expected", "actual")
     lines = [printable(f"{result.verdict}: {where}: {_headline(result)}")]
     for miss in result.misses:
         if miss != NO_SNAPSHOT:
-            lines += ["", f"  {miss.field}:", excerpt(_diff(miss), "    ")]
-    shows_message = any("message" in m.field or m.field == "pattern" for m in result.misses)
+            difference = line_diff(miss.expected, miss.actual, labels)
+            lines += ["", f"  {miss.field}:", excerpt(difference, "    ")]
+    shows_message = any(miss.part in ("message", "pattern") for miss in result.misses)
     if result.outcome and not shows_message:
         lines += ["", "  what happened:", excerpt(describe(result), "    ")]
     if result.outcome == "crashes" and result.raw and result.raw.stderr.strip():
         lines += ["", "  standard error:", excerpt(result.raw.stderr.strip(), "    ")]
 
-    arguments = _arguments(job, plan)
+    arguments = _arguments(job, settings)
     lines += ["", f"  reproduce: errdiff run {arguments} --cold"]
     if result.verdict == "changed":
         lines.append(f"  accept:    errdiff bless {arguments}")
-    elif result.verdict == "mismatch" and job.role == "broken":
-        then = f", then: errdiff bless {arguments}" if job.environment.locked else ""
+    elif result.verdict == "mismatch" and result.script == "broken":
+        then = f", then: errdiff bless {arguments}" if binds_snapshots(job.environment) else ""
         lines.append(
             f"  accept:    edit the signature in {_short(job.case.path / CASE_FILE)}{then}"
         )
@@ -36,7 +42,7 @@ def explain(result: Result, job: Job, plan: Plan) -> str:
 
 
 def _headline(result: Result) -> str:
-    fields = " and ".join(miss.field.split()[-1] for miss in result.misses)
+    fields = " and ".join(miss.part for miss in result.misses)
     if result.verdict == "error":
         return result.reason or ""
     if result.verdict == "flaky":
@@ -50,18 +56,14 @@ def _headline(result: Result) -> str:
     return f"the signature misses on {fields}"
 
 
-def _diff(miss: Miss) -> str:
-    labels = ("first run", "second run") if miss.field.startswith("rerun") else None
-    return line_diff(miss.expected, miss.actual, labels or ("expected", "actual"))
-
-
-def _arguments(job: Job, plan: Plan) -> str:
-    environment = job.environment
+def _arguments(job: Job, settings: Settings) -> str:
     words = [_short(job.case.path)]
-    words += ["--python", environment.executable] if environment.executable else []
-    words += ["--env", environment.name] if environment.lock else []
-    words += ["--runner", plan.runner] if plan.runner != "local" else []
-    return shlex.join([*words, "--gpu"] if plan.gpu else words)
+    if isinstance(job.environment, Interpreter):
+        words += ["--python", job.environment.executable]
+    else:
+        words += ["--env", job.environment.name]
+    words += ["--runner", settings.runner] if settings.runner != "local" else []
+    return shlex.join([*words, "--gpu"] if settings.gpu else words)
 
 
 def _short(path: Path) -> str:

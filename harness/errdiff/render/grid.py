@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from errdiff.model import Result, Verdict
+from errdiff.model.result import Result, Verdict
+from errdiff.model.run import Run
 from errdiff.render.text import table
-from errdiff.results import Run
 
 _WORST_FIRST: list[Verdict] = ["mismatch", "flaky", "changed", "error", "skipped", "observed", "ok"]
 

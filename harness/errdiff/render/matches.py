@@ -4,9 +4,9 @@ import json
 import textwrap
 from collections.abc import Callable, Sequence
 
-from errdiff import explanation
-from errdiff.case import Case
-from errdiff.lookup.match import Entry
+from errdiff.corpus import explanation
+from errdiff.corpus.case import Case
+from errdiff.messages.lookup.match import Entry
 from errdiff.render import markdown
 from errdiff.render.text import excerpt, printable
 

@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from errdiff.model import Diagnostic, Verdict
+from errdiff.model.result import Verdict
 
 LINE_LIMIT = 60
 WIDTH_LIMIT = 2000
@@ -35,13 +35,6 @@ def line_diff(old: str, new: str, labels: tuple[str, str] = ("expected", "actual
     return "\n".join(difflib.unified_diff(old_lines, new_lines, *labels, n=2, lineterm=""))
 
 
-def describe(diagnostic: Diagnostic) -> str:
-    """As the end of a traceback would put it."""
-    headline = ": ".join(filter(None, [diagnostic.type or diagnostic.outcome, diagnostic.message]))
-    lines = [headline, *(f"from {other}" for other in diagnostic.chain), *diagnostic.output]
-    return "\n".join([*lines, *([f"at: {diagnostic.statement}"] if diagnostic.statement else [])])
-
-
 def table(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(printable("  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
@@ -49,7 +42,3 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def tally(verdicts: Iterable[Verdict]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common())
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

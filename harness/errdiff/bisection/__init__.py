@@ -1,1 +1,0 @@
-"""Finding the releases at which an error changed. `search`, `control` and `timeline` are pure."""

@@ -1,0 +1,67 @@
+"""Run the locked and the moving environments cold, and tell what changed since last night."""
+
+import argparse
+import json
+from pathlib import Path
+
+from errdiff.cli.arguments import add_workers
+from errdiff.corpus.discovery import find_cases
+from errdiff.envs import catalog
+from errdiff.execution.options import add_run_options, settings_from
+from errdiff.model import results_file
+from errdiff.render.comparison import comparison_json
+from errdiff.render.junit import night_junit
+from errdiff.render.night import night_summary
+from errdiff.render.reference.files import reference_files
+from errdiff.support.files import replace_text
+from errdiff.workflows.nightly.folder import Folder
+from errdiff.workflows.nightly.merge import merge
+from errdiff.workflows.nightly.part import run_part
+from errdiff.workflows.reference.publish import publish
+from errdiff.workflows.reference.sources import load_sources
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "step",
+        nargs="?",
+        choices=["all", "plan", "run", "merge"],
+        default="all",
+        help="all is plan, run and merge in turn; only merge gives a verdict",
+    )
+    parser.add_argument("--dir", type=Path, default="build/nightly", help="it holds last night too")
+    parser.add_argument("--env", action="append", metavar="NAME", help="default: locked and moving")
+    parser.add_argument("--case", action="append", metavar="CASE", help="default: the whole corpus")
+    add_run_options(parser.add_argument, "runner", "gpu")
+    add_workers(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    folder = Folder(arguments.dir)
+    if arguments.env:
+        names = [path.name for path in catalog.folders_named(arguments.env)]
+    else:
+        names = list(catalog.folders(moving=True))
+    if arguments.step in ("all", "plan"):
+        folder.begin(names)
+    if arguments.step == "plan":
+        print(json.dumps(names))
+        return 0
+    if arguments.step in ("all", "run"):
+        cases = find_cases(arguments.case or ())
+        for name in names:
+            run_part(name, cases, folder, settings_from(vars(arguments)))
+    return 0 if arguments.step == "run" else _merge(folder)
+
+
+def _merge(folder: Folder) -> int:
+    night, site = merge(folder), folder.path / "site"
+    summary = night_summary(night)
+    results_file.write(folder.path / "results.jsonl", night.run)
+    replace_text(folder.path / "summary.md", summary)
+    replace_text(folder.path / "changes.json", comparison_json(night.since))
+    replace_text(folder.path / "junit.xml", night_junit(night))
+    publish(site, reference_files(load_sources([night.run]), site, "html"))
+    results_file.write(folder.baseline, night.baseline)
+    print(summary)
+    return night.exit_code

@@ -1,0 +1,1 @@
+"""Cases: their scripts, their conditions, their snapshots, and finding them."""

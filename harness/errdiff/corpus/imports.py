@@ -1,0 +1,31 @@
+"""Which libraries a script imports."""
+
+import ast
+from collections.abc import Iterator
+
+from errdiff.corpus.script import Script
+from errdiff.libraries import BY_MODULE
+
+
+def imported_roots(node: ast.AST) -> Iterator[str]:
+    """The top-level name of each module imported under `node`, in the order of the text."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name.partition(".")[0] for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield "." if node.level else (node.module or "").partition(".")[0]
+    elif not isinstance(node, ast.expr):
+        for child in ast.iter_child_nodes(node):
+            yield from imported_roots(child)
+
+
+def requirements(script: Script) -> list[str]:
+    """A `requires` for the corpus's libraries. Those that share a `try` are alternatives."""
+    tree = script.tree()
+    entries: list[str] = []
+    for node in tree.body if tree else ():
+        libraries = [BY_MODULE[root] for root in imported_roots(node) if root in BY_MODULE]
+        names = [" | ".join(library.distributions) for library in libraries]
+        if isinstance(node, ast.Try | ast.If) and names:
+            names = [" | ".join(dict.fromkeys(names))]
+        entries += names
+    return list(dict.fromkeys(entries))

@@ -1,0 +1,1 @@
+"""Resolving specs into locks, and building locks and overlays into interpreters."""

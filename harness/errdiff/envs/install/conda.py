@@ -1,0 +1,115 @@
+"""Interpreters and compilers from conda-forge, with no conda installed."""
+
+import asyncio
+import os
+import platform
+import re
+import sys
+from pathlib import Path
+
+import rattler
+
+from errdiff.envs.install import store
+from errdiff.envs.spec import CondaPackage, Spec
+from errdiff.support import paths, progress
+from errdiff.support.errors import UnavailableError
+from errdiff.support.hashing import digest
+
+GLIBC = "2.28"  # the oldest system that locks are resolved for
+# Libraries that compile as they run pass the compiler's folders to a shell, unquoted.
+_SHELL_SYNTAX = re.compile(r"""[\s"'`$&;|<>()\\]""")
+
+
+def solve(name: str, spec: Spec) -> tuple[CondaPackage, ...]:
+    if spec.python is None and not spec.tools:
+        return ()
+    version = spec.python or "{}.{}".format(*sys.version_info)
+    system = [
+        rattler.GenericVirtualPackage(
+            rattler.PackageName(key), rattler.Version(value), rattler.BuildString("0")
+        )
+        for key, value in {"__glibc": GLIBC, "__linux": "4.18", "__unix": "0"}.items()
+    ]
+    try:
+        records = asyncio.run(
+            rattler.solve(
+                [_channel()],
+                [f"python {version}.*", *spec.tools],
+                gateway=rattler.Gateway(cache_dir=paths.cache() / "downloads" / "conda-index"),
+                platforms=["linux-64", "noarch"],
+                virtual_packages=system,
+            )
+        )
+    except Exception as error:  # rattler's exceptions share no base class
+        raise UnavailableError(
+            f"{name}: conda-forge has no answer for Python {version} ({_one_line(error)})",
+            "check the spec and the network",
+        ) from None
+    packages = [
+        CondaPackage(
+            name=record.name.normalized,
+            version=str(record.version),
+            build=str(record.build),
+            subdir=record.subdir,
+            archive="conda" if record.file_name.endswith(".conda") else "tar.bz2",
+            sha256=(record.sha256 or b"").hex(),
+        )
+        for record in records
+    ]
+    return tuple(sorted(packages, key=lambda package: package.name))
+
+
+def interpreter(name: str, packages: tuple[CondaPackage, ...]) -> Path:
+    """Install `packages` once for all environments that share them."""
+    if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        raise UnavailableError(
+            f"{name} can be built only on Linux x86-64, not on {sys.platform} {platform.machine()}",
+            "run it in a container with `--runner docker`",
+        )
+    prefix = paths.cache() / "pythons" / digest(packages)
+    if "gxx" in {p.name for p in packages} and (found := _SHELL_SYNTAX.search(str(prefix))):
+        raise UnavailableError(
+            f"{name} can't compile under {paths.cache()}, because of the {found[0]!r} in that path",
+            "point ERRDIFF_CACHE at a folder whose path has none",
+        )
+
+    def fill(downloads: Path) -> None:
+        with progress.step(f"{name}: installing Python ({len(packages)} conda-forge packages)"):
+            records = [_record(package) for package in packages]
+            try:
+                asyncio.run(
+                    rattler.install(
+                        records, prefix, cache_dir=downloads / "conda", show_progress=False
+                    )
+                )
+            except Exception as error:
+                raise UnavailableError(
+                    f"{name}: installing Python failed ({_one_line(error)})",
+                    "check the network, the free space and the lock, then run again",
+                ) from None
+
+    store.ensure(prefix, name, fill)
+    return prefix / "bin" / "python"
+
+
+def _channel() -> rattler.Channel:
+    return rattler.Channel(os.environ.get("ERRDIFF_CONDA_MIRROR") or "conda-forge")
+
+
+def _record(package: CondaPackage) -> rattler.RepoDataRecord:
+    channel = _channel().base_url
+    file_name = f"{package.name}-{package.version}-{package.build}.{package.archive}"
+    record = rattler.PackageRecord(
+        name=package.name,
+        version=package.version,
+        build=rattler.BuildString(package.build),
+        build_number=0,
+        subdir=package.subdir,
+        sha256=bytes.fromhex(package.sha256),
+    )
+    url = f"{channel}{package.subdir}/{file_name}"
+    return rattler.RepoDataRecord(record, file_name, url, channel)
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(str(error).split())[:400]

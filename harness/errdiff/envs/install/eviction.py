@@ -1,0 +1,92 @@
+"""Bounding the disposable environments that stay built, and the downloads that they leave."""
+
+import contextlib
+import csv
+import json
+import os
+from collections.abc import Iterator
+from importlib.util import source_from_cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from errdiff.envs.environment import Locked
+from errdiff.envs.install import store
+from errdiff.envs.install.build import folder_of
+from errdiff.envs.install.installation import interpreter_of
+from errdiff.envs.install.installer import InstallerError, uv
+from errdiff.support import paths
+from errdiff.support.files import replace_text
+
+BUILDS_KEPT = 16
+UNUSED_DOWNLOADS_BYTES = 8 * 2**30
+BYTECODE_DONORS = 6
+
+_LAST_USED = "errdiff-last-used"
+
+
+@contextlib.contextmanager
+def held(environment: Locked) -> Iterator[None]:
+    """Build it, and keep other workers from removing it meanwhile."""
+    folder = folder_of(environment.name, environment.lock)
+    with store.writing(folder.parent, environment.name), _in_use(folder):
+        interpreter_of(environment)
+        if not (folder / _LAST_USED).exists():
+            for donor in _latest_first()[:BYTECODE_DONORS]:
+                _share_bytecode(donor, folder)
+        (folder / _LAST_USED).touch()
+        for stale in _latest_first()[BUILDS_KEPT:]:
+            with contextlib.suppress(Timeout), _in_use(stale, timeout=0):
+                _discard(stale)
+        yield
+
+
+def _in_use(folder: Path, timeout: float = -1) -> FileLock:
+    return FileLock(folder.with_name(f"{folder.name}.in-use.lock"), timeout=timeout)
+
+
+def _latest_first() -> list[Path]:
+    times = {}
+    for marker in (paths.cache() / "envs").glob(f"*/{_LAST_USED}"):
+        with contextlib.suppress(FileNotFoundError):
+            times[marker.parent] = marker.stat().st_mtime_ns
+    return sorted(times, key=times.__getitem__, reverse=True)
+
+
+def _share_bytecode(donor: Path, folder: Path) -> None:
+    """Neighbours share most packages, as hard links to one file. Its bytecode serves them all."""
+    for parent, _, names in os.walk(donor / "lib"):
+        for name in names if parent.endswith("__pycache__") else ():
+            theirs = os.path.join(parent, name)
+            ours = str(folder) + theirs.removeprefix(str(donor))
+            with contextlib.suppress(OSError, ValueError):
+                if os.path.samefile(source_from_cache(theirs), source_from_cache(ours)):
+                    os.makedirs(os.path.dirname(ours), exist_ok=True)
+                    os.link(theirs, ours)
+
+
+def _discard(folder: Path) -> None:
+    ledger = paths.cache() / "downloads" / "unused.json"
+    try:
+        unused: dict[str, int] = json.loads(ledger.read_bytes())
+    except (OSError, ValueError):
+        unused = {}
+    unused |= dict(_held_alone(folder))
+    with store.exclusive(folder, folder.name):
+        store.remove(folder)
+    store.remove(paths.cache() / "compiled" / folder.name)
+    if sum(unused.values()) > UNUSED_DOWNLOADS_BYTES:
+        # uv forgets a package only as a whole. What is built keeps its files.
+        with contextlib.suppress(InstallerError):
+            uv("Freeing space", "cache", "clean", *{key.partition("-")[0] for key in unused})
+            unused = {}
+    replace_text(ledger, json.dumps(unused))
+
+
+def _held_alone(folder: Path) -> Iterator[tuple[str, int]]:
+    """Each `name-version` that only this build and uv's cache hold, with its size."""
+    for info in folder.glob("lib/*/site-packages/*.dist-info"):
+        with contextlib.suppress(OSError):
+            if (info / "METADATA").stat().st_nlink <= 2:
+                rows = csv.reader((info / "RECORD").read_text(errors="replace").splitlines())
+                yield info.stem, sum(int(row[2]) for row in rows if row[2:] and row[2].isdecimal())

@@ -1,0 +1,80 @@
+"""Anything that pip installs, as a requirement with a name."""
+
+import contextlib
+import os
+import re
+import sys
+import tomllib
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from errdiff.envs.install.checkout import frozen_copy
+from errdiff.envs.install.installer import uv, without_credentials
+from errdiff.support import progress
+from errdiff.support.errors import UsageError
+from errdiff.support.files import read_text
+
+_ARCHIVES = (".whl", ".tar.gz", ".zip")
+_PROJECT_FILES = ("pyproject.toml", "setup.py")
+_EXTRAS = re.compile(r"(.*?)(\[[\w, .-]*\])?", re.DOTALL)
+_ADDRESS = re.compile(r"[\w+]+://")
+
+
+def installable(text: str) -> Requirement:
+    """A bare word is a package's name even beside a folder of that name, as it is for pip."""
+    parts = _EXTRAS.fullmatch(text)
+    assert parts
+    place, extras = parts[1], parts[2] or ""
+    if (not _ADDRESS.match(text) and not text.endswith(_ARCHIVES)) or " @ " in text:
+        with contextlib.suppress(InvalidRequirement):
+            requirement = Requirement(text)
+            if requirement.url and (path := local_path(requirement.url)):
+                requirement.url = _frozen(path).as_uri()
+            return requirement
+    if path := local_path(place):
+        copy = _frozen(path)
+        return Requirement(
+            f"{_name_in(copy) or _ask_uv(text, copy.as_uri())}{extras} @ {copy.as_uri()}"
+        )
+    return Requirement(f"{_ask_uv(text, place)}{extras} @ {place}")
+
+
+def local_path(place: str) -> Path | None:
+    if place.startswith("file://"):
+        return Path(unquote(urlsplit(place).path))
+    return None if _ADDRESS.match(place) else Path(os.path.expanduser(place))
+
+
+def _frozen(path: Path) -> Path:
+    if not os.path.exists(path):
+        raise UsageError(
+            f"`{path}` is no environment, requirement or path that exists",
+            "write it like `tf-2.22`, `keras==3.12.0` or `./keras`",
+        )
+    is_project = any(os.path.isfile(path / name) for name in _PROJECT_FILES)
+    if not (is_project or (path.is_file() and path.name.endswith(_ARCHIVES))):
+        raise UsageError(
+            f"{path} is nothing that pip installs",
+            f"name a wheel, a source archive, or a folder with a {' or a '.join(_PROJECT_FILES)}",
+        )
+    return frozen_copy(path.absolute())
+
+
+def _name_in(path: Path) -> str | None:
+    """Where it can be read without building anything."""
+    name = path.name.partition("-")[0] if path.suffix == ".whl" else None
+    if (path / "pyproject.toml").is_file():
+        with contextlib.suppress(tomllib.TOMLDecodeError):  # uv words that better
+            name = tomllib.loads(read_text(path / "pyproject.toml")).get("project", {}).get("name")
+    return name if isinstance(name, str) and re.fullmatch(r"\w([\w.-]*\w)?", name) else None
+
+
+def _ask_uv(text: str, address: str) -> str:
+    doing = f"{without_credentials(text)}: reading its name"
+    command = ["pip", "compile", "-", "--no-deps", "--no-header", "--no-annotate"]
+    # The interpreter that will run it is chosen later, so its own bounds must not get in the way.
+    command += ["--universal", "--python", sys.executable, "--python-version", "3.14"]
+    with progress.step(doing):
+        return uv(doing, *command, stdin=address).split()[0]

@@ -1,0 +1,112 @@
+"""Laying packages over an environment, moving as little else as possible."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from errdiff.envs.environment import Interpreter, Layer, Locked, Overlay
+from errdiff.envs.install.build import BUILD_TOOLS, base_interpreter
+from errdiff.envs.install.installable import local_path
+from errdiff.envs.install.installer import InstallerError, uv
+from errdiff.envs.install.layers import layer_of
+from errdiff.envs.install.resolve import PLATFORM
+from errdiff.envs.spec import Lock
+from errdiff.libraries.names import main_name, refuse_shared_files
+from errdiff.support import progress
+
+
+def lay_over(name: str, base: Locked | Interpreter, wanted: Sequence[Requirement]) -> Overlay:
+    """Raises `NoSolution` where `wanted` conflicts with what the base was made for."""
+    doing = f"{name}: resolving over {base.name}"
+
+    def attempt(*options: str) -> Overlay:
+        if isinstance(base, Locked):
+            return _over_lock(name, base, wanted, doing, options)
+        return _over_interpreter(name, base, wanted, doing, options)
+
+    with progress.step(doing):
+        if all(map(_never_moves, wanted)):  # what was compared once then needs no network
+            with contextlib.suppress(InstallerError):
+                return attempt("--offline")
+        return attempt()
+
+
+def relabelled(name: str, base: Locked | Interpreter) -> Overlay:
+    return Overlay(name=name, python=base.python, packages=base.packages, base=base)
+
+
+def _over_interpreter(
+    name: str, base: Interpreter, wanted: Sequence[Requirement], doing: str, options: Sequence[str]
+) -> Overlay:
+    """It must stay as it is, so all that it lacks goes in front of it."""
+    replaced = {main_name(requirement.name) for requirement in wanted}
+    kept: dict[str, str] = {
+        canonicalize_name(package): version
+        for package, version in base.packages.items()
+        if main_name(package) not in replaced
+    }
+    layer = layer_of(doing, Path(base.executable), map(str, wanted), options, present=kept)
+    refuse_shared_files(name, kept | layer.packages)
+    return replace(relabelled(name, base), packages=kept | layer.packages, in_front=(layer,))
+
+
+def _over_lock(
+    name: str, base: Locked, wanted: Sequence[Requirement], doing: str, options: Sequence[str]
+) -> Overlay:
+    python = base_interpreter(base.name, base.lock.conda)
+    pins = _resolve(base.lock, wanted, python, doing, options)
+    refuse_shared_files(name, [Requirement(pin).name for pin in pins])
+    kept = {n: v for n, v in base.packages.items() if f"{canonicalize_name(n)}=={v}" in pins}
+    moved = pins - {f"{canonicalize_name(n)}=={v}" for n, v in kept.items()}
+
+    def alone(requirements: Iterable[str]) -> Layer:
+        return layer_of(doing, python, requirements, [*options, "--no-deps"])
+
+    # A checkout changes with every edit. Left out of the copy, it needs no new one each time.
+    checkouts = {pin: alone([pin]) for pin in sorted(moved) if _is_checkout(pin)}
+    in_front = {pin: layer for pin, layer in checkouts.items() if layer.is_pure}
+    others = moved - in_front.keys()
+    overlay = replace(
+        relabelled(name, base),
+        removed=tuple(sorted(base.packages.keys() - kept.keys())),
+        added=alone(others) if others else None,
+        pins=tuple(sorted(pins - in_front.keys())),
+        in_front=tuple(in_front.values()),
+    )
+    laid = {n: version for layer in overlay.layers for n, version in layer.packages.items()}
+    return replace(overlay, packages=kept | laid)
+
+
+def _resolve(
+    lock: Lock, wanted: Sequence[Requirement], python: Path, doing: str, options: Sequence[str]
+) -> set[str]:
+    replaced = {main_name(requirement.name) for requirement in wanted}
+    kept = {p.name: p.version for p in lock.packages if main_name(p.name) not in replaced}
+    roots = [r for r in lock.spec.packages if main_name(Requirement(r).name) not in replaced]
+    roots += [tool for tool in BUILD_TOOLS if tool in kept]
+    with tempfile.TemporaryDirectory(prefix="errdiff-") as scratch:
+        # uv keeps the versions that it finds in its output file, wherever it can.
+        pins = Path(scratch, "pins.txt")
+        pins.write_text("".join(f"{name}=={version}\n" for name, version in kept.items()))
+        command = ["pip", "compile", "-", "--no-header", "--no-annotate", "-o", str(pins)]
+        command += ["--python-platform", PLATFORM] if lock.conda else []
+        requirements = "\n".join([*roots, *map(str, wanted)])
+        uv(doing, *command, "--python", python, *options, stdin=requirements)
+        return set(pins.read_text(encoding="utf-8").splitlines())
+
+
+def _is_checkout(pin: str) -> bool:
+    address = Requirement(pin).url
+    path = local_path(address) if address else None
+    return path is not None and path.is_dir()
+
+
+def _never_moves(requirement: Requirement) -> bool:
+    if requirement.url:
+        return requirement.url.startswith("file:")  # a frozen copy
+    return any(b.operator == "==" and "*" not in b.version for b in requirement.specifier)

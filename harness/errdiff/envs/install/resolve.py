@@ -1,0 +1,66 @@
+"""Turning a spec into a lock: names, versions and hashes, and no addresses."""
+
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from errdiff.envs.install import conda, indexes
+from errdiff.envs.install.build import BUILD_TOOLS, base_interpreter
+from errdiff.envs.install.installer import uv
+from errdiff.envs.spec import CondaPackage, Lock, Package, Spec
+from errdiff.libraries.names import refuse_shared_files
+from errdiff.support import progress
+from errdiff.support.errors import UsageError
+
+PLATFORM = "x86_64-manylinux_" + conda.GLIBC.replace(".", "_")
+
+
+def resolve(
+    name: str,
+    spec: Spec,
+    options: Sequence[str] = (),
+    toolchain: tuple[CondaPackage, ...] | None = None,
+) -> Lock:
+    """`options` go to `uv pip compile`: `--exclude-newer`, say. `toolchain` saves solving one."""
+    if toolchain is None:
+        with progress.step(f"{name}: resolving"):
+            toolchain = conda.solve(name, spec)
+    command = ["pip", "compile", "-", "--format=pylock.toml", *options]
+    command += ["--python", str(base_interpreter(name, toolchain))]
+    if toolchain:
+        command += ["--python-platform", PLATFORM]
+
+    def pin(*requirements: str) -> tuple[Package, ...]:
+        pylock = tomllib.loads(uv(f"{name}: resolving", *command, stdin="\n".join(requirements)))
+        return tuple(_package(name, entry) for entry in pylock.get("packages", ()))
+
+    packages = pin(*spec.packages)
+    if any(package.from_source for package in packages):
+        packages = pin(*spec.packages, *BUILD_TOOLS)
+    refuse_shared_files(name, [package.name for package in packages])
+    return Lock(conda=toolchain, packages=packages, spec=spec)
+
+
+def resolve_newest(name: str, spec: Spec) -> Lock:
+    """A bound that is a pre-release admits that package's pre-releases, and no other's."""
+    try:
+        early = [r.name for r in map(Requirement, spec.packages) if r.specifier.prereleases]
+    except InvalidRequirement:
+        early = []  # uv words that better
+    options = [f"--prerelease-package={package}=allow" for package in early]
+    # uv would otherwise trust its copy of the index for some minutes.
+    return resolve(name, spec, options if indexes.is_offline() else [*options, "--refresh"])
+
+
+def _package(name: str, entry: dict[str, Any]) -> Package:
+    files = entry.get("wheels") or [entry.get("sdist", {})]
+    hashes = {file.get("hashes", {}).get("sha256") for file in files}
+    if None in hashes:
+        raise UsageError(
+            f"{name}: {entry['name']} comes without a hash, so it can't be locked",
+            "name a release from a package index",
+        )
+    from_source = not entry.get("wheels")
+    return Package(entry["name"], entry["version"], tuple(sorted(hashes)), from_source)

@@ -1,0 +1,102 @@
+"""What is installed beside a release: a case's other libraries, as they stood on its date."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+from errdiff.corpus.requires import alternatives
+from errdiff.envs.releases.listing import Release, release_of, releases_of
+from errdiff.libraries import BY_DISTRIBUTION, LIBRARIES
+from errdiff.libraries.names import main_name
+from errdiff.support.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Companion:
+    name: str
+    requirement: str
+    release: Release | None  # the one expected: the pinned one, or the newest at the date
+    pinned: bool = False
+
+    @property
+    def current(self) -> str:
+        """The requirement, kept from sliding back to years before the date."""
+        if self.pinned or self.release is None:
+            return self.requirement
+        version = self.release.version
+        requirement = Requirement(self.requirement)
+        requirement.specifier &= f">={version.major}.{version.minor}"
+        return str(requirement)
+
+
+def companions(
+    package: str, date: datetime | None, extras: Sequence[str], requires: Sequence[str]
+) -> list[Companion]:
+    """`extras` are pip's requirements. They overrule `requires`, which is in a case's form."""
+    chosen = [_from_extra(extra, package, date) for extra in extras]
+    present = {main_name(package), *(main_name(companion.name) for companion in chosen)}
+    entries = [alternatives(entry) for entry in requires]
+    named = present | {name for terms in entries for name, _ in terms}
+    for library in LIBRARIES:
+        back_ends = library.back_ends.names if library.back_ends else ()
+        if back_ends and named.intersection(library.distributions) and named.isdisjoint(back_ends):
+            entries.append(alternatives(back_ends[0]))
+    for terms in entries:
+        if present.isdisjoint(name for name, _ in terms):
+            chosen.append(max(_choices(terms, date), key=_age))
+    return chosen
+
+
+def _from_extra(extra: str, package: str, date: datetime | None) -> Companion:
+    try:
+        requirement = Requirement(extra)
+    except InvalidRequirement:
+        requirement = None
+    if requirement is None or requirement.url:
+        raise UsageError(
+            f"`--with {extra}` names no release in an index", "write it like `numpy<2` or `jax`"
+        )
+    name = canonicalize_name(requirement.name)
+    if main_name(name) == main_name(package):
+        raise UsageError(f"`--with {extra}` would hold {package} itself still", "leave it out")
+    for bound in requirement.specifier:
+        if bound.operator == "==" and not bound.version.endswith("*"):
+            return Companion(name, extra, release_of(name, bound.version), pinned=True)
+    return Companion(name, extra, _newest(name, requirement.specifier, date))
+
+
+def _choices(
+    terms: Sequence[tuple[str, SpecifierSet]], date: datetime | None
+) -> Iterator[Companion]:
+    for name, bounds in terms:
+        names = BY_DISTRIBUTION[name].builds if name in BY_DISTRIBUTION else ()
+        builds = [_choice(build, bounds, date) for build in names or [name]]
+        yield max(builds, key=lambda build: build.release.version.release if build.release else ())
+
+
+def _choice(name: str, bounds: SpecifierSet, date: datetime | None) -> Companion:
+    try:
+        release = _newest(name, bounds, date)
+    except UsageError:  # an index needn't hold every alternative
+        release = None
+    return Companion(name, f"{name}{bounds}", release)
+
+
+def _age(companion: Companion) -> float:
+    release = companion.release
+    return (release.date.timestamp() if release.date else 0) if release else -1
+
+
+def _newest(name: str, bounds: SpecifierSet, date: datetime | None) -> Release | None:
+    fitting = [
+        release
+        for release in releases_of(name)
+        if not (release.yanked or release.version.is_prerelease)
+        and release.version in bounds
+        and not (date and release.date and release.date > date)
+    ]
+    return fitting[-1] if fitting else None

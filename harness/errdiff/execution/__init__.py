@@ -1,0 +1,1 @@
+"""The one engine: jobs, the pool that runs them, confirming, and the cache of results."""

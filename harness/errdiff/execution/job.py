@@ -1,0 +1,76 @@
+"""A piece of work for the pool, and what comes of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from errdiff.corpus.case import Case
+from errdiff.envs.environment import Environment, binds_snapshots
+from errdiff.execution.confirming import CONFIRMED, ONCE, Proof
+from errdiff.model.facts import Device
+from errdiff.model.observation import Observation
+from errdiff.model.result import Result, Role, Verdict
+from errdiff.support.errors import ErrdiffError, UsageError
+
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Some of a case's scripts, run in turn by one worker. It gives a `Replay` for each."""
+
+    case: Case
+    environment: Environment
+    roles: tuple[Role, ...]
+    proof: Proof = ONCE
+    doubted: tuple[Role, ...] = ROLES  # these are confirmed whenever they aren't as expected
+    earlier: tuple[Observation, ...] = ()  # runs of its one script that count towards the proof
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What came of one script."""
+
+    job: Job
+    result: Result
+    runs: tuple[Observation, ...] = ()
+    device: Device | None = None
+    error: ErrdiffError | None = None  # why it couldn't be run
+    is_cached: bool = False  # nothing was run
+    was_steady: bool = True  # no two runs disagreed
+
+    def again(self, proof: Proof = CONFIRMED) -> Job:
+        """The job that brings this result up to `proof`."""
+        return replace(self.job, roles=(self.result.script,), proof=proof, earlier=self.runs)
+
+
+def not_run(job: Job, role: Role, why: ErrdiffError, verdict: Verdict = "error") -> Replay:
+    result = Result(
+        case=job.case.id,
+        env=job.environment.name,
+        script=role,
+        verdict=verdict,
+        reason=str(why),
+        bad_input=isinstance(why, UsageError),
+    )
+    return Replay(job, result, error=why)
+
+
+def applies(case: Case, environment: Environment) -> bool:
+    # What a lone script requires is a guess, so it doesn't overrule a choice of interpreter.
+    is_chosen = case.is_lone and not binds_snapshots(environment)
+    return is_chosen or case.applies_to(environment.packages)
+
+
+def jobs_for(
+    cases: Iterable[Case], environments: Sequence[Environment], roles: Sequence[Role] = ROLES
+) -> list[Job]:
+    """One for each script, in each environment in which its case applies."""
+    return [
+        Job(case, environment, (role,))
+        for case in cases
+        for environment in environments
+        if applies(case, environment)
+        for role in case.scripts
+        if role in roles
+    ]

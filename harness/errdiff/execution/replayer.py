@@ -1,0 +1,112 @@
+"""One worker's part: from a job to its results. pytest's workers and the pool's both use it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from errdiff.envs.environment import Environment, Locked
+from errdiff.execution import cache, hub
+from errdiff.execution.confirming import (
+    CONFIRMED,
+    Proof,
+    agree,
+    conclusion,
+    is_unexpected,
+    next_run,
+)
+from errdiff.execution.job import Job, Replay, not_run
+from errdiff.execution.runners import runner_for
+from errdiff.execution.settings import Settings
+from errdiff.messages.judge import judged
+from errdiff.model.facts import Device
+from errdiff.model.observation import Observation
+from errdiff.model.result import Result, Role
+from errdiff.support.errors import ErrdiffError, UnavailableError
+
+
+class Replayer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._runner = runner_for(settings)
+        self._cache = cache.ResultCache(self._runner) if settings.cached else None
+        self._prepared: dict[str, Device | ErrdiffError] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._runner.close()
+        self._prepared.clear()
+
+    def prepare(self, environment: Environment) -> Device | ErrdiffError:
+        """A failure is kept, so that it isn't tried again for every script."""
+        if environment.name not in self._prepared:
+            try:
+                self._prepared[environment.name] = self._runner.prepare(environment)
+            except ErrdiffError as error:
+                self._prepared[environment.name] = error
+        return self._prepared[environment.name]
+
+    def replay(self, job: Job) -> Iterator[Replay]:
+        for role in job.roles:
+            try:
+                replay = self._replay(job, role)
+            except _NeedsGpu as error:
+                replay = not_run(job, role, error, "skipped")
+            except ErrdiffError as error:
+                replay = not_run(job, role, error)
+            yield replay
+        if isinstance(job.environment, Locked) and job.environment.disposable:
+            self.close()  # so that its build may be removed
+
+    def _replay(self, job: Job, role: Role) -> Replay:
+        if job.case.needs("gpu") and not self._settings.gpu:
+            raise _NeedsGpu("The case needs a GPU", "run it with `errdiff run --gpu`")
+        # On the CPU, nothing is built until a script has to run.
+        device = self._device(job.environment) if self._settings.gpu else Device()
+        if job.case.needs("gpu") and device.kind != "gpu":
+            raise _NeedsGpu("The case needs a GPU, which this release can't use", "choose another")
+
+        facts = job.environment.facts(device)
+        entry = self._cache.entry(job, role) if self._cache else None
+        results = [judged(job.case, role, facts, seen) for seen in self._known(job, entry)]
+        known_count = len(results)
+        while kind := next_run(results, _proof_for(job, role, results)):
+            self._device(job.environment)
+            may_fork = self._settings.may_fork and kind == "any"
+            seen = self._runner.observe(job, role, may_fork=may_fork)
+            results.append(judged(job.case, role, facts, seen))
+            if results[-1].verdict == "mismatch" and job.case.needs("network"):
+                hub.require_reachable()
+            if entry:
+                cache.save(entry, job, results)
+        return Replay(
+            job,
+            conclusion(results),
+            runs=tuple(result.raw for result in results if result.raw),
+            device=device,
+            is_cached=len(results) == known_count,
+            was_steady=agree(results),
+        )
+
+    def _known(self, job: Job, entry: Path | None) -> list[Observation]:
+        runs = job.earlier or (cache.load(entry) if entry else ())
+        return [seen for seen in runs if self._settings.may_fork or not seen.forked]
+
+    def _device(self, environment: Environment) -> Device:
+        prepared = self.prepare(environment)
+        if isinstance(prepared, ErrdiffError):
+            raise prepared.with_traceback(None)
+        return prepared
+
+
+class _NeedsGpu(UnavailableError):
+    pass
+
+
+def _proof_for(job: Job, role: Role, results: Sequence[Result]) -> Proof:
+    is_doubted = role in job.doubted and bool(results) and is_unexpected(results[0])
+    return CONFIRMED if is_doubted and job.proof.fresh < CONFIRMED.fresh else job.proof

@@ -1,0 +1,36 @@
+"""Runners: where a script runs. Each fills the `Runner` protocol."""
+
+from typing import Protocol
+
+from errdiff.envs.environment import Environment
+from errdiff.execution.job import Job
+from errdiff.execution.settings import Settings
+from errdiff.model.facts import Device
+from errdiff.model.observation import Observation
+from errdiff.model.result import Role
+
+
+class Runner(Protocol):
+    """Its methods raise `UnavailableError` when they can't do their work."""
+
+    def prepare(self, environment: Environment) -> Device:
+        """Build what the environment needs, and prove its device. Called before its jobs."""
+
+    def observe(self, job: Job, role: Role, *, may_fork: bool) -> Observation:
+        """Run the script once."""
+
+    def conditions(self, job: Job, role: Role) -> object:
+        """All that the runner itself brings to a result, as plain data. It builds nothing."""
+
+    def close(self) -> None:
+        """Leave no process, container or scratch file behind. It may be prepared anew."""
+
+
+def runner_for(settings: Settings) -> Runner:
+    if settings.runner == "docker":
+        from errdiff.execution.runners.docker import DockerRunner
+
+        return DockerRunner(settings)
+    from errdiff.execution.runners.local import LocalRunner
+
+    return LocalRunner(settings)

@@ -1,0 +1,133 @@
+"""The local runner: scripts run on this machine, as the user. It is no sandbox."""
+
+import contextlib
+import os
+import platform
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from errdiff.envs.environment import Environment, Locked
+from errdiff.envs.install import cuda, eviction
+from errdiff.envs.install.installation import Installation, installed
+from errdiff.execution.job import Job
+from errdiff.execution.runners import caches, gpu, preload, variables
+from errdiff.execution.runners.supervisor import Setup, Supervisor
+from errdiff.execution.settings import Settings
+from errdiff.libraries.record import Gpu
+from errdiff.model.facts import Device
+from errdiff.model.observation import Observation
+from errdiff.model.result import Role
+from errdiff.support import paths
+from errdiff.support.errors import UnavailableError
+
+
+class LocalRunner:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._installations: dict[str, Installation] = {}
+        self._compile_caches: dict[str, Path] = {}
+        # At most one that forks and one that doesn't: a warm library can hold 500 MB.
+        self._supervisors: dict[bool, Supervisor] = {}
+        self._unforkable: set[Setup] = set()
+        self._resources = contextlib.ExitStack()
+
+    def prepare(self, environment: Environment) -> Device:
+        if sys.platform == "win32":
+            raise UnavailableError("Scripts can't run on Windows itself", "use `--runner docker`")
+        cards = gpu.local_cards() if self._settings.gpu else None  # before gigabytes are fetched
+        if isinstance(environment, Locked) and environment.disposable:
+            self._resources.enter_context(eviction.held(environment))
+        installation = self._installations[environment.name] = installed(environment)
+        self._compile_caches[environment.name] = self._claim_compile_cache(installation)
+        if cards is None:
+            return Device()
+        return gpu.prove(environment, cards, partial(self.observe, role="broken", may_fork=False))
+
+    def observe(self, job: Job, role: Role, *, may_fork: bool) -> Observation:
+        warm = self._setup(job, preload.modules_for(job, role) if may_fork else ())
+        for supervisor in list(self._supervisors.values()):
+            if supervisor.setup.python != warm.python:
+                self._dismiss(supervisor)
+        if warm.preload and warm not in self._unforkable:
+            # Whatever goes wrong in a warm parent, a fresh interpreter has the last word.
+            with contextlib.suppress(UnavailableError):
+                if observation := self._observe_with(warm, job, role):
+                    return observation
+        observation = self._observe_with(self._setup(job, ()), job, role)
+        assert observation, "only a supervisor that forks can decline a script"
+        return observation
+
+    def conditions(self, job: Job, role: Role) -> object:
+        cards = gpu.local_cards() if self._settings.gpu else []
+        settings = variables.for_case(job.case, self._gpu_support(job))
+        return "local", platform.platform(), cards, settings, preload.modules_for(job, role)
+
+    def close(self) -> None:
+        for supervisor in list(self._supervisors.values()):
+            self._dismiss(supervisor)
+        self._resources.close()
+
+    def _observe_with(self, setup: Setup, job: Job, role: Role) -> Observation | None:
+        forks = bool(setup.preload)
+        supervisor = self._supervisors.get(forks)
+        if supervisor and (supervisor.setup != setup or not supervisor.usable):
+            self._dismiss(supervisor)
+        if forks not in self._supervisors:
+            self._unforkable.add(setup)
+            self._supervisors[forks] = Supervisor(setup, job.case.manifest.timeout)
+            self._unforkable.remove(setup)
+        return self._supervisors[forks].observe(job, role, self._settings.kept_folder(job, role))
+
+    def _dismiss(self, supervisor: Supervisor) -> None:
+        del self._supervisors[bool(supervisor.setup.preload)]
+        supervisor.close()
+
+    def _gpu_support(self, job: Job) -> list[Gpu]:
+        return gpu.support_in(job.environment) if self._settings.gpu else []
+
+    def _setup(self, job: Job, modules: tuple[str, ...]) -> Setup:
+        installation = self._installations[job.environment.name]
+        compiled = self._compile_caches[job.environment.name]
+        lasting = {name: compiled / name for name in caches.COMPILED}
+        if self._gpu_support(job):
+            lasting[caches.KERNELS] = compiled / caches.KERNELS
+        if job.case.needs("network"):
+            lasting |= {str(p): paths.cache() / "downloads" / p.name for p in caches.DOWNLOADED}
+        links = tuple((name, str(target)) for name, target in lasting.items())
+        settings = tuple(self._variables(job, installation).items())
+        return Setup(installation.python, settings, links, modules)
+
+    def _variables(self, job: Job, installation: Installation) -> dict[str, str]:
+        python = installation.python
+        elsewhere = os.defpath if installation.build else os.environ.get("PATH", os.defpath)
+        # The base interpreter's folder has a locked environment's compiler.
+        settings = {"PATH": _search_path(python.parent, python.resolve().parent, elsewhere)}
+        if installation.user_base:
+            settings["PYTHONUSERBASE"] = installation.user_base
+        gpus = self._gpu_support(job)
+        if gpus:  # the caller's own folders may hold the driver, or its interpreter's CUDA
+            callers = os.environ.get("LD_LIBRARY_PATH")
+            settings["LD_LIBRARY_PATH"] = _search_path(*cuda.library_folders(python), callers)
+        settings |= variables.for_case(job.case, gpus)
+        if installation.in_front:
+            settings["PYTHONPATH"] = _search_path(
+                settings.get("PYTHONPATH"), *installation.in_front
+            )
+        return settings
+
+    def _claim_compile_cache(self, installation: Installation) -> Path:
+        """One per build and worker: a cache shared by two releases replays the other's message."""
+        if installation.build:
+            with contextlib.suppress(OSError):
+                top = paths.cache() / "compiled" / installation.build
+                return top / str(caches.claim_slot(top, self._resources))
+        scratch = tempfile.TemporaryDirectory(
+            prefix="errdiff-compiled-", ignore_cleanup_errors=True
+        )
+        return Path(self._resources.enter_context(scratch))
+
+
+def _search_path(*folders: Path | str | None) -> str:
+    return os.pathsep.join(str(folder) for folder in folders if folder)

@@ -1,0 +1,50 @@
+"""A script's environment variables: an allow-list, so that the caller's own change nothing."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import urlsplit
+
+from errdiff.corpus.case import Case
+from errdiff.libraries import LIBRARIES
+from errdiff.libraries.record import Gpu
+
+_FIXED = {
+    "LANG": "C.UTF-8",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",  # or a crash would lose the last output
+    "TZ": "UTC",
+    **{name: value for library in LIBRARIES for name, value in library.variables.items()},
+}
+_ON_CPU = {"CUDA_VISIBLE_DEVICES": "-1"}
+_ON_GPU = {"CUDA_CACHE_MAXSIZE": str(2**31)}  # room for all of a library's kernels
+# On some processors, old OpenBLAS builds compute wrong results without these.
+_ALWAYS_PASSED = re.compile(r"OPENBLAS_(CORETYPE|L2_SIZE)")
+_PROXIES_AND_CERTIFICATES = (
+    r"(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE"
+)
+_HUB_SETTINGS = [library.hub.settings for library in LIBRARIES if library.hub]
+_PASSED_FOR_NETWORK = re.compile("|".join([_PROXIES_AND_CERTIFICATES, *_HUB_SETTINGS]))
+
+
+def for_case(case: Case, gpus: Sequence[Gpu] = ()) -> dict[str, str]:
+    """`gpus` are of the libraries that will use one."""
+    passed = {
+        name: value
+        for name, value in os.environ.items()
+        if _ALWAYS_PASSED.fullmatch(name)
+        or (gpus and name == "CUDA_VISIBLE_DEVICES")
+        or (case.needs("network") and _PASSED_FOR_NETWORK.fullmatch(name))
+    }
+    for_gpu = _ON_GPU | {name: value for gpu in gpus for name, value in gpu.variables.items()}
+    return _FIXED | (for_gpu if gpus else _ON_CPU) | passed | case.variables
+
+
+def secrets_in(variables: Mapping[str, str]) -> list[str]:
+    """The credentials in proxy and hub addresses, which must not reach a report."""
+    secrets = []
+    for name, value in variables.items():
+        if _PASSED_FOR_NETWORK.fullmatch(name) and "@" in value:
+            address = urlsplit(value if "://" in value else f"//{value}")
+            secrets.append(address.password or address.username or "")
+    return [secret for secret in secrets if secret]

@@ -1,0 +1,22 @@
+"""What errdiff knows of particular libraries.
+
+To add one, add a module to `known` that defines a `Library`. Nothing else names it.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+
+from errdiff.libraries import known
+from errdiff.libraries.record import Library
+
+
+def _records() -> Iterator[Library]:
+    for found in pkgutil.iter_modules(known.__path__):
+        module = importlib.import_module(f"{known.__name__}.{found.name}")
+        yield from (value for value in vars(module).values() if isinstance(value, Library))
+
+
+LIBRARIES = tuple(_records())
+BY_MODULE = {library.module: library for library in LIBRARIES}
+BY_DISTRIBUTION = {name: library for library in LIBRARIES for name in library.distributions}

@@ -1,0 +1,54 @@
+"""TensorFlow."""
+
+from pathlib import Path
+
+from errdiff.libraries.record import Gpu, Library, Wording
+
+_OTHER_BUILDS = (
+    "intel-tensorflow",
+    "tensorflow-cpu",
+    "tensorflow-gpu",
+    "tf-nightly",
+    "tf-nightly-cpu",
+    "tf-nightly-gpu",
+)
+
+TENSORFLOW = Library(
+    module="tensorflow",
+    distributions=("tensorflow",),
+    aliases={
+        **dict.fromkeys(_OTHER_BUILDS, "tensorflow"),
+        "tensorflow-macos": "tensorflow",
+        "tb-nightly": "tensorboard",
+    },
+    builds=("tensorflow-cpu", "tensorflow"),
+    # Not tensorflow-macos: there, `tensorflow` installs it on purpose, and has no files itself.
+    clashing=("tensorflow", *_OTHER_BUILDS),
+    clash_cure="keep one (`tf-keras` brings in `tensorflow`)",
+    bundles=("keras",),
+    variables={"TF_ENABLE_ONEDNN_OPTS": "0"},  # its default depends on the CPU; it rewords errors
+    gpu=Gpu(
+        when="tensorflow>=1.15",  # older ones need CUDA 8
+        proof=Path(__file__).with_name("gpu_proof.py"),
+        # Or the first worker takes all of the card's memory.
+        variables={"TF_FORCE_GPU_ALLOW_GROWTH": "true"},
+    ),
+    preload=("?keras",),
+    wording=Wording(
+        noise=(
+            (r"(<(?:tmp|cache)>/(?:[\w.-]+/){0,4}?__autograph_generated_file)\w{8}", r"\1<id>"),
+            # Counters: one numbers every traced function, and threads race for the other.
+            (r"(__(?:inference|forward|backward)_\w{1,200}?_)\d+\b", r"\1N"),
+            (r"(Queue '_)\d+_", r"\1N_"),
+        ),
+        wrappers=(
+            "in (?:user|converted) code:",
+            "Graph execution error:",
+            "Detected at node ",
+            "Node: '",
+            r"\d+ root error",
+        ),
+        bookkeeping=(r"\b\d+ (?:root|succ|derived)", r"\[\[.*\]\]"),
+        dtype_names={"float32": "DT_FLOAT", "float64": "DT_DOUBLE"},
+    ),
+)

@@ -1,0 +1,32 @@
+"""Theano, and its successors Aesara and PyTensor. None has a CUDA back end that installs."""
+
+from errdiff.libraries.record import Library, Wording
+
+_WORDING = Wording(
+    noise=((r"compiledir_[\w.-]+", "compiledir"),),
+    # An op's parameters follow its name in braces, as in Subtensor{:int64:}.
+    workings=(r"\bstrides: .*", r"(?<=\w)\{[^{}]*:[^{}]*\}"),
+)
+
+THEANO = Library(
+    module="theano",
+    distributions=("theano", "theano-pymc"),
+    compile_cache=".theano",
+    preload=("theano.tensor",),
+    wording=_WORDING,
+)
+AESARA = Library(
+    module="aesara",
+    distributions=("aesara",),
+    aliases={"aesara-nightly": "aesara"},
+    compile_cache=".aesara",
+    preload=("aesara.tensor",),
+    wording=_WORDING,
+)
+PYTENSOR = Library(
+    module="pytensor",
+    distributions=("pytensor",),
+    compile_cache=".pytensor",
+    preload=("pytensor.tensor", "?pytensor.link.numba.dispatch"),
+    wording=_WORDING,
+)

@@ -1,0 +1,31 @@
+"""The names under which libraries are published."""
+
+from collections.abc import Iterable, Mapping
+
+from packaging.utils import canonicalize_name
+
+from errdiff.libraries import LIBRARIES
+from errdiff.support.errors import UsageError
+
+_MAIN_NAMES = {alias: name for library in LIBRARIES for alias, name in library.aliases.items()}
+
+
+def main_name(distribution: str) -> str:
+    name = canonicalize_name(distribution)
+    return _MAIN_NAMES.get(name, name)
+
+
+def by_main_name(packages: Mapping[str, str]) -> dict[str, str]:
+    return {main_name(name): version for name, version in packages.items()}
+
+
+def refuse_shared_files(environment: str, distributions: Iterable[str]) -> None:
+    """Two builds of a library overwrite each other's files, so neither version can be trusted."""
+    names = sorted(distributions)
+    for library in LIBRARIES:
+        builds = [name for name in names if canonicalize_name(name) in library.clashing]
+        if len(builds) > 1:
+            raise UsageError(
+                f"{environment} holds both {' and '.join(builds)}, which share their files",
+                library.clash_cure,
+            )

@@ -1,0 +1,76 @@
+"""The form of a library's record. Conditions are written like a case's `requires`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preload:
+    """What a warm parent imports only for some scripts."""
+
+    entry: str
+    beside: str  # the other module that the script imports
+    when: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackEnds:
+    """For a library that doesn't import without one, and yet declares none."""
+
+    names: tuple[str, ...]  # the default first
+    variable: str  # which chooses among them
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gpu:
+    when: str  # the releases that can use one
+    proof: Path  # a script that prints `ran on /device:GPU:0 (CARD)` only if it did
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hub:
+    """Where a `network` case downloads from."""
+
+    address: str
+    address_variable: str
+    settings: str  # a pattern for the caller's variables that reach such a case
+    cache: str  # below the home folder, and named like its lasting folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """The habits of its messages. All but the last two are regular expressions."""
+
+    noise: tuple[tuple[str, str], ...] = ()  # what varies between runs, and its replacement
+    wrappers: tuple[str, ...] = ()  # the starts of lines that say nothing of their own
+    prefixes: tuple[str, ...] = ()  # what stands before a line's own words
+    bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things
+    workings: tuple[str, ...] = ()  # what looks like the user's shapes and dtypes, and isn't
+    dtype_names: Mapping[str, str] = field(default_factory=dict)  # its own, by NumPy's
+    named_after_class: tuple[str, ...] = ()  # "layer": a `Dense` is then "layer dense"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Library:
+    module: str
+    distributions: tuple[str, ...]  # any of which provides the module
+    # Other names under which it and its parts are published, each with the main name.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    builds: tuple[str, ...] = ()  # to choose from for an old release; the smallest first
+    clashing: tuple[str, ...] = ()  # distributions that overwrite each other's files
+    clash_cure: str = "keep one"
+    bundles: tuple[str, ...] = ()  # distributions that its scripts use without naming them
+    back_ends: BackEnds | None = None
+
+    variables: Mapping[str, str] = field(default_factory=dict)  # set for every script
+    compile_cache: str | None = None  # below the home folder
+    hub: Hub | None = None
+    gpu: Gpu | None = None
+    # What it loads lazily and nearly every script needs: `module` or `module:attribute`.
+    # A leading "?" marks what some releases lack.
+    preload: tuple[str, ...] = ()
+    preload_if: tuple[Preload, ...] = ()
+
+    wording: Wording = field(default_factory=Wording)

@@ -1,0 +1,1 @@
+"""What a message says, whether it is the expected one, and how it changed. Nothing here runs."""

@@ -1,0 +1,66 @@
+"""What changed between two results."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from errdiff.messages.grading import Grade, Reason, grade
+from errdiff.model.facts import CaseFacts
+from errdiff.model.result import Diagnostic, Result, Role
+
+Kind = Literal["outcome", "type", "message", "place"]
+Labels = tuple[str, str]
+
+WORST_FIRST: tuple[Grade, ...] = ("worse", "mixed", "better", "neutral")
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    case: str
+    script: Role = "broken"
+    env: str | None = None  # where both sides ran in an environment of one name
+    old: str
+    new: str
+    grade: Grade
+    reasons: tuple[Reason, ...]
+    before: Diagnostic
+    after: Diagnostic
+
+    @property
+    def kind(self) -> Kind:
+        """The gravest thing that differs."""
+        if self.before.outcome != self.after.outcome:
+            return "outcome"
+        if self.before.type != self.after.type:
+            return "type"
+        return "message" if self.before.text != self.after.text else "place"
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Sorts the worst grade first, and within it the change with the most against it."""
+        deciding = sum(reason.decisive for reason in self.reasons)
+        return WORST_FIRST.index(self.grade), -deciding
+
+    @property
+    def is_regression(self) -> bool:
+        return self.grade in ("worse", "mixed")
+
+
+def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) -> Change | None:
+    """None if the user is told the same, or if either script wasn't run."""
+    before, after = old.diagnostic, new.diagnostic
+    if before == after or not (old.outcome and new.outcome):
+        return None
+    grading = grade(
+        before, after, case, role=new.script, old_accepted=old.accepted, new_accepted=new.accepted
+    )
+    return Change(
+        case=new.case,
+        script=new.script,
+        env=new.env if new.env == old.env else None,
+        old=labels[0],
+        new=labels[1],
+        grade=grading.grade,
+        reasons=grading.reasons,
+        before=before,
+        after=after,
+    )

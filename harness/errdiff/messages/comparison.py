@@ -1,0 +1,160 @@
+"""What changed between two runs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+from packaging.utils import canonicalize_name
+
+from errdiff.messages.changes import WORST_FIRST, Change, Kind, Labels, change_between
+from errdiff.model.facts import CaseFacts, EnvironmentFacts
+from errdiff.model.finding import Finding, finding
+from errdiff.model.result import Result, Role
+from errdiff.model.run import Run
+from errdiff.support.errors import UnavailableError, UsageError
+
+
+class Gap(Struct, frozen=True, kw_only=True):
+    """A script that couldn't be compared, and the side that is to blame."""
+
+    case: str
+    script: Role
+    env: str | None = None
+    side: Literal["old", "new"]
+    why: Literal["error", "flaky", "missing", "skipped"]
+    reason: str | Finding | None = None  # a result's own words, or an objection to it
+
+
+class Moved(Struct, frozen=True, kw_only=True):
+    """A package, or Python, whose version differs between the sides."""
+
+    package: str
+    env: str | None = None
+    old: str | None
+    new: str | None
+
+
+@dataclass
+class Comparison:
+    old: str
+    new: str
+    changes: list[Change] = field(default_factory=list)  # worst first
+    unchanged: int = 0
+    gaps: list[Gap] = field(default_factory=list)
+    incomplete: list[str] = field(default_factory=list)  # the labels of runs that were cut off
+    moved: list[Moved] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        turned_flaky = any((gap.why, gap.side) == ("flaky", "new") for gap in self.gaps)
+        if turned_flaky or any(change.is_regression for change in self.changes):
+            return 1
+        if self.incomplete or any(gap.why != "skipped" for gap in self.gaps):
+            return UnavailableError.exit_code
+        return 0 if self.changes or self.unchanged else UsageError.exit_code
+
+
+def diff_runs(
+    old: Run, new: Run, labels: Labels, corpus: Mapping[str, CaseFacts] | None = None
+) -> Comparison:
+    """`corpus` has the clues of cases that neither run describes."""
+    comparison = Comparison(*labels, moved=list(_moved(old, new)))
+    comparison.incomplete = [
+        label for label, run in zip(labels, (old, new), strict=True) if not run.complete
+    ]
+    cases = {**(corpus or {}), **old.cases, **new.cases}
+    contract_only = _has_only_contract_fields(old) or _has_only_contract_fields(new)
+    for before, after in pairs(old, new):
+        if gap := _gap(before, after):
+            comparison.gaps.append(gap)
+        elif before and after:
+            if contract_only:
+                before, after = (
+                    replace(r, chain=(), output=(), statement=None) for r in (before, after)
+                )
+            case = cases.get(after.case) or CaseFacts(
+                id=after.case, lone=after.verdict == "observed"
+            )
+            if change := change_between(before, after, case, labels):
+                comparison.changes.append(change)
+            else:
+                comparison.unchanged += 1
+    comparison.changes.sort(
+        key=lambda c: (WORST_FIRST.index(c.grade), get_args(Kind).index(c.kind))
+    )
+    return comparison
+
+
+def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
+    """By case, script and environment; by device too, only where a run has both devices."""
+    one_each = _sole_environment(old) and _sole_environment(new)
+    found: dict[tuple[str, str, str], tuple[dict[str, Result], dict[str, Result]]]
+    found = defaultdict(lambda: ({}, {}))
+    for index, run in enumerate((old, new)):
+        for result in run.results:  # a later result replaces an earlier one
+            by_device = found[result.case, "" if one_each else result.env, result.script][index]
+            by_device[result.device or "cpu"] = result
+    for _, (before, after) in sorted(found.items()):
+        if len(before) == len(after) == 1:
+            yield before.popitem()[1], after.popitem()[1]
+        else:
+            yield from ((before.get(d), after.get(d)) for d in sorted(before.keys() | after.keys()))
+
+
+def _sole_environment(run: Run) -> str | None:
+    names = {result.env for result in run.results}
+    return names.pop() if len(names) == 1 else None
+
+
+def _has_only_contract_fields(run: Run) -> bool:
+    return not run.cases and not any(r.chain or r.output or r.statement for r in run.results)
+
+
+def _gap(before: Result | None, after: Result | None) -> Gap | None:
+    present = [result for result in (before, after) if result]
+    case, script = present[0].case, present[0].script
+    env = present[0].env if present[0].env == present[-1].env else None
+    sides: dict[Literal["old", "new"], Result | None] = {"new": after, "old": before}
+    for why in ("flaky", "error", "skipped"):
+        for side, result in sides.items():
+            if result and (result.verdict if result.outcome else _not_run(result)) == why:
+                reason = finding("runs-disagree") if why == "flaky" else result.reason
+                return Gap(case=case, script=script, env=env, side=side, why=why, reason=reason)
+    if len(present) == 1:
+        return Gap(case=case, script=script, env=env, side="old" if after else "new", why="missing")
+    return None
+
+
+def _not_run(result: Result) -> str:
+    return "skipped" if result.verdict == "skipped" else "error"
+
+
+def moved_between(
+    old: Mapping[str, str], new: Mapping[str, str], env: str | None = None
+) -> list[Moved]:
+    return [
+        Moved(package=name, env=env, old=old.get(name), new=new.get(name))
+        for name in sorted(old.keys() | new.keys())
+        if old.get(name) != new.get(name)
+    ]
+
+
+def _moved(old: Run, new: Run) -> Iterator[Moved]:
+    names = [(name, name) for name in old.environments]
+    if (first := _sole_environment(old)) and (second := _sole_environment(new)):
+        names = [(first, second)]
+    for first, second in names:
+        before, after = old.environments.get(first), new.environments.get(second)
+        if before and after:
+            with_python = bool(before.python and after.python)
+            versions = _versions(before, with_python), _versions(after, with_python)
+            yield from moved_between(*versions, env=first if first == second else None)
+
+
+def _versions(facts: EnvironmentFacts, with_python: bool) -> dict[str, str]:
+    versions: dict[str, str] = {canonicalize_name(n): v for n, v in facts.packages.items()}
+    return versions | {"python": facts.python} if with_python and facts.python else versions

@@ -1,0 +1,120 @@
+"""What to look for in a paste: each case's messages, reduced to phrases."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from errdiff.corpus.case import Case
+from errdiff.corpus.manifest import as_list
+from errdiff.messages.lookup.match import BLANK, Entry, tokens, words
+from errdiff.messages.lookup.phrases import chosen_names, is_common, phrase
+from errdiff.messages.prose import prose_lines, sentences
+from errdiff.model.result import Diagnostic
+from errdiff.support import patterns
+
+KEY_WORDS = 4  # a shorter phrase needs its exception's name before it
+ASIDE_WORDS = 5
+ASIDE_LIMIT = 12
+DETAIL_LIMIT = 150
+# What a shell prints. Other signals say too little to tell one crash from another.
+_SIGNALS = {"killed by SIGFPE": "Floating point exception"}
+
+
+def build_index(messages: Iterable[tuple[Case, Mapping[str, Diagnostic]]]) -> list[Entry]:
+    """`messages` gives each case with its diagnostics by environment, oldest first."""
+    entries = [entry for case, diagnostics in messages for entry in _entries(case, diagnostics)]
+    # Advice that follows different errors, such as Theano's hints, identifies none of them.
+    follows: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for aside in entry.asides:
+            follows.setdefault(aside, []).append(entry)
+    vague = {
+        aside
+        for aside, owners in follows.items()
+        if len({e.key for e in owners}) > 1 and len({e.case for e in owners}) > 1
+    }
+    return [replace(e, asides=[a for a in e.asides if a not in vague]) for e in entries]
+
+
+def headline(case: Case, diagnostic: Diagnostic) -> str:
+    """The line that says what went wrong, which may lie below a call stack."""
+    line = _telling_line(case, _lines(diagnostic))
+    return ": ".join(filter(None, [diagnostic.short_type, line]))
+
+
+def _entries(case: Case, diagnostics: Mapping[str, Diagnostic]) -> Iterator[Entry]:
+    environments: dict[Diagnostic, list[str]] = {}
+    for name, diagnostic in diagnostics.items():
+        environments.setdefault(diagnostic, []).append(name)
+    names = chosen_names(case.scripts["broken"])
+    for diagnostic in reversed(environments or _from_signatures(case)):
+        if entry := _entry(case, diagnostic, names):
+            yield replace(entry, envs=environments.get(diagnostic, []))
+
+
+def _from_signatures(case: Case) -> list[Diagnostic]:
+    """All that is known of a case without snapshots."""
+    return [
+        Diagnostic(
+            outcome=signature.outcome,
+            type=signature.type,
+            message=" [...] ".join(as_list(signature.message)),
+            output=tuple(as_list(signature.output)),
+        )
+        for signature in case.manifest.signature
+    ]
+
+
+def _entry(case: Case, diagnostic: Diagnostic, names: set[str]) -> Entry | None:
+    lines = _lines(diagnostic)
+    line = _telling_line(case, lines)
+    chosen = [s for s in sentences(line) if _is_signed(case, s)][:1] or sentences(line)[:1]
+    key, kind = phrase(chosen[0], names), words(diagnostic.short_type)
+    is_plain = is_common(chosen[0])
+    if _length(key) < 2:  # `KeyError: 'x'`: the value is all there is
+        key, is_plain = words(line), True
+    if not key:
+        return None
+    asides = [phrase(s, names) for other in lines for s in sentences(other) if not is_common(s)]
+    asides = [aside for aside in asides if _length(aside) >= ASIDE_WORDS and aside != key]
+    if _length(key) < KEY_WORDS and kind:
+        asides, key = [key, *asides] if _length(key) > 2 else asides, [*kind, BLANK, *key]
+    details = [headline(case, diagnostic), diagnostic.statement or "", *lines]
+    return Entry(
+        case=case.id,
+        envs=[],
+        headline=headline(case, diagnostic),
+        key=" ".join(key),
+        asides=list(dict.fromkeys(map(" ".join, asides)))[:ASIDE_LIMIT],
+        details=" ".join(tokens("\n".join(details))[:DETAIL_LIMIT]),
+        context=[" ".join(words(text)) for text in case.libraries] if is_plain else [],
+    )
+
+
+def _lines(diagnostic: Diagnostic) -> list[str]:
+    message = diagnostic.message or ""
+    if diagnostic.outcome == "crashes":
+        message = _SIGNALS.get(message, "")
+    return [line for text in (message, *diagnostic.output) for line in prose_lines(text)]
+
+
+def _telling_line(case: Case, lines: list[str]) -> str:
+    """The signature knows best; a case without one starts with what matters."""
+    return next((line for line in lines if _is_signed(case, line)), lines[0] if lines else "")
+
+
+def _is_signed(case: Case, text: str) -> bool:
+    """Whether `text` has the first piece of prose that some signature expects."""
+    for signature in case.manifest.signature:
+        pieces = [*as_list(signature.message), *as_list(signature.output)]
+        starts = (sentences(piece.strip().partition("\n")[0])[0] for piece in pieces)
+        start = next((s for s in starts if _length(phrase(s, set())) >= 3), None)
+        if start in (None, "") and signature.pattern and patterns.found(signature.pattern, text):
+            return True
+        if start and start in text:
+            return True
+    return False
+
+
+def _length(words_and_blanks: list[str]) -> int:
+    return sum(word != BLANK for word in words_and_blanks)

@@ -1,0 +1,71 @@
+"""Telling a library's own wording from the shapes, names and paths in a sentence."""
+
+import ast
+import re
+
+from errdiff.corpus.script import Script
+from errdiff.libraries import wording
+from errdiff.messages.lookup.match import BLANK, BLANK_REACH, words
+
+_HOLE = "\0"
+
+_QUOTED = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)""")
+_BRACKETED = re.compile(r"\w*(?:[(\[][^()\[\]]*[)\]]|\{[^{}]*\})|<[^<>]*>")
+# A path or a tensor's name, a numbered layer, an argument's value.
+_NAME = re.compile(r"(?<!\S)\S*(?:/|\w:\d|_\d)\S*|(?<=\w=)[^\s,]+")
+_NOUN_AND_NAME = re.compile(rf"({'|'.join(wording.NAMED_AFTER_CLASS)}) \w+")
+
+# Wording that Python, its standard library or NumPy gives for mistakes of every kind.
+_COMMON = re.compile(
+    r"has no attribute|unexpected keyword argument|(?:required|takes \w+) positional argument|"
+    r"referenced before assignment|cannot access local variable|is not defined$|"
+    r"object is not (?:callable|iterable|subscriptable)|object cannot be interpreted|"
+    r"index out of range|argument must be a|unsupported operand type|unhashable type|"
+    r"values to unpack|division by zero|No module named|cannot import name|invalid literal for|"
+    r"could not convert string|No such file or directory|^Expecting value|"
+    r"not aligned|out of bounds for|cannot reshape array|could not (?:be )?broadcast|"
+    r"total size of new array|setting an array element|^Floating point exception"
+)
+
+
+def is_common(sentence: str) -> bool:
+    return bool(_COMMON.search(sentence))
+
+
+def chosen_names(script: Script) -> set[str]:
+    """The names that the script's author chose, which another's message won't have."""
+    names = set()
+    for node in ast.walk(script.tree() or ast.Module([], [])):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            names.add(node.value)
+        elif isinstance(node, ast.Attribute) and node.attr[0].isupper():
+            names |= {f"{noun} {node.attr.lower()}" for noun in wording.NAMED_AFTER_CLASS}
+    return names
+
+
+def phrase(sentence: str, names: set[str]) -> list[str]:
+    """The words that every instance of this sentence has, with blanks for the rest."""
+    if is_common(sentence):  # only its quoted names set it apart
+        sentence = _without_brackets(re.sub(r"^[\w.]+\.(?=\w+\(\))", "", sentence))
+    else:
+        sentence = _NAME.sub(_HOLE, _without_brackets(_QUOTED.sub(_HOLE, sentence)))
+        sentence = re.sub(r"\w+", lambda word: _HOLE if word[0] in names else word[0], sentence)
+        sentence = _NOUN_AND_NAME.sub(
+            lambda pair: f"{pair[1]} {_HOLE}" if pair[0] in names else pair[0], sentence
+        )
+    parts = [" ".join(found) for part in sentence.split(_HOLE) if (found := words(part))]
+    return f" {BLANK} ".join(parts).split()[:BLANK_REACH]
+
+
+def _without_brackets(text: str) -> str:
+    while (shorter := _BRACKETED.sub(_keep_label, text)) != text:
+        text = shorter
+    return text
+
+
+def _keep_label(match: re.Match[str]) -> str:
+    """`indices[0,2]` keeps its word; `Tensor("x")` and `dot(x, y)` are values."""
+    label = re.match(r"[a-z]+(?=\[)", match[0])
+    return f"{label[0] if label else ''}{_HOLE}"

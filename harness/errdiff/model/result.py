@@ -1,0 +1,72 @@
+"""What a script told its user, and the verdict on that."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from errdiff.model.observation import Observation, Outcome
+
+Role = Literal["broken", "fixed"]
+Verdict = Literal["ok", "changed", "mismatch", "flaky", "skipped", "error", "observed"]
+
+FAILING_VERDICTS: tuple[Verdict, ...] = ("mismatch", "flaky", "changed")
+
+
+class Diagnostic(Struct, frozen=True, kw_only=True):
+    """What the user is told, normalised. This is what a snapshot keeps and a grade compares."""
+
+    outcome: Outcome | None = None
+    type: str | None = None
+    message: str | None = None  # with the exception's notes
+    chain: tuple[str, ...] = ()  # "Type: message" of each other exception that the user sees
+    output: tuple[str, ...] = ()  # warnings, and the lines that a signature names
+    statement: str | None = None  # the script's innermost statement at the failure
+
+    @property
+    def short_type(self) -> str:
+        return (self.type or "").rpartition(".")[2]
+
+    @property
+    def text(self) -> str:
+        """Everything in which a clue may be found."""
+        return "\n".join(filter(None, [self.message, *self.chain, *self.output]))
+
+
+# What a whole diagnostic is held against.
+Expectation = Literal["snapshot", "rerun"]
+
+
+class Miss(Struct, frozen=True):
+    """One way in which a result is not as expected."""
+
+    field: str  # its stored id: a key of the signature, or an expectation and a part
+    expected: str
+    actual: str
+
+    @classmethod
+    def of(cls, against: Expectation, part: str, expected: str, actual: str) -> Self:
+        return cls(f"{against} {part}", expected, actual)
+
+    @property
+    def part(self) -> str:
+        """The part of the diagnostic, such as "message"."""
+        return self.field.rpartition(" ")[2]
+
+
+class Result(Diagnostic, frozen=True, kw_only=True):
+    case: str
+    env: str
+    script: Role
+    device: str | None = None
+    verdict: Verdict = "observed"
+    reason: str | None = None  # why it is `skipped` or `error`, or ran cold after all
+    bad_input: bool = False  # the `error` lies in the case's own files
+    misses: tuple[Miss, ...] = ()
+    accepted: bool = False  # the signature says that the library rightly takes this code
+    mode: Literal["warm", "cold"] | None = None
+    seconds: float | None = None
+    raw: Observation | None = None
+
+    @property
+    def diagnostic(self) -> Diagnostic:
+        return Diagnostic(**{name: getattr(self, name) for name in Diagnostic.__struct_fields__})

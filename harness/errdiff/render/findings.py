@@ -1,0 +1,73 @@
+"""The words for every finding that is no grade's reason."""
+
+from typing import Any
+
+from errdiff.corpus import snapshots
+from errdiff.model.finding import Finding
+from errdiff.model.result import Diagnostic
+
+_ENDING_LIMIT = 200
+
+_OBJECTIONS = {
+    "control-fails": "fixed.py fails: {ending}",
+    "python-too-old": "its Python is too old for the script: {ending}",
+    "package-absent": "a package is missing: {ending}",
+    "import-fails": "`{statement}` fails: {ending}",
+    "wont-install": "it won't install: {complaint}",
+    "flaky": "its runs disagree (flaky)",
+}
+_OF_COMPARISONS = {
+    "laid-over": "Laid over {base}.",
+    "among-contemporaries": "No base environment fits, so packages are among their contemporaries.",
+    "one-sided": "Left out, since only one side meets its `requires`: {cases}.",
+    "control-fails-on-both": "fixed.py fails on both sides ({ending}), so the base is in doubt.",
+    "runs-disagree": "Two fresh interpreters gave different results.",
+}
+_REFUSALS_TO_BLESS = {
+    "not-run": "{reason}",
+    "unsteady": "its reruns disagree; make the script steady first",
+    "no-observation": "the result holds no observation; run it again",
+    "script-edited": "broken.py was edited after the run; run it again",
+    "locked-anew": "the environment was locked anew after the run; run it again",
+    "signature-fails": "its signature fails ({parts}); mend the script or case.toml first",
+    "forked": "it ran forked; run it again with `--cold`",
+}
+_BLESS = "run `errdiff bless {case}`"
+_STALE = "the snapshot for {key} is stale, since"
+_FAULTS_OF_CASES = {
+    "no-source": "it has no `source`; give the address of a report that shows the mistake",
+    "no-clues": "it has no `[clues]`; list what a helpful message would tell",
+    "no-section": "README.md lacks {labels}; add that",
+    "unfinished": "case.toml or README.md still says {marker}; write what belongs there",
+    "no-assertion": "fixed.py asserts nothing; have it check that it did its job",
+    "no-fix": "fixed.py is the same as broken.py; put the fix in",
+    "no-mistake-marker": "broken.py has no `# mistake here`; mark the faulty statement",
+    "no-failure-marker": "broken.py has no `# fails here`; mark the statement that fails",
+    "raises-itself": "broken.py raises its expected error itself; let the library do that",
+    "no-snapshot": f"there is no snapshot for {{environments}}; {_BLESS}",
+    "snapshot-out-of-place": (
+        f"{_STALE} the case doesn't run there; delete {snapshots.FILE_NAME} and {_BLESS}"
+    ),
+    "snapshot-misses-signature": f"{_STALE} its signature doesn't fit it; {_BLESS}",
+    "snapshot-statement-edited": f"{_STALE} its statement was edited; {_BLESS}",
+    "signature-unused": "no environment uses `signature[{index}]`; mend its `when` or remove it",
+    "signature-loose": (
+        "`signature[{index}]` also matches another error, of {other} in {environment} "
+        "({headline}); quote more of its own message"
+    ),
+}
+_TEMPLATES = _OBJECTIONS | _OF_COMPARISONS | _REFUSALS_TO_BLESS | _FAULTS_OF_CASES
+
+
+def worded(found: Finding) -> str:
+    fields = {name: _shown(name, value) for name, value in found.fields.items()}
+    return _TEMPLATES[found.rule].format_map(fields)
+
+
+def _shown(name: str, value: Any) -> object:
+    if name == "labels":
+        return " and ".join(f"**{label}.**" for label in value)
+    if isinstance(value, Diagnostic):
+        first_line = (value.message or "").strip().partition("\n")[0]
+        return ": ".join(filter(None, [value.type or value.outcome, first_line]))[:_ENDING_LIMIT]
+    return ", ".join(value) if isinstance(value, list) else value

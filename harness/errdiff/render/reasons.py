@@ -1,0 +1,74 @@
+"""The words for a grade's reasons."""
+
+from collections.abc import Sequence
+
+from errdiff.messages.changes import Change
+from errdiff.messages.grading import Grading, Reason
+
+_EXAMPLES = 4
+
+# By rule: for the new side's gain, and for its loss.
+_ADVANTAGES = {
+    "control-passes": (
+        "fixed.py, which is correct code, now passes",
+        "fixed.py, which is correct code, now fails",
+    ),
+    "clue": ("gains the clue “{clue}”", "loses the clue “{clue}”"),
+    "dies": ("no longer {outcome}", "now {outcome}"),
+    "dies-of": ("no longer {outcome} ({cause})", "now {outcome} ({cause})"),
+    "stops-or-warns": ("the mistake now stops the script", "the mistake now draws only a warning"),
+    "stops-or-silent": ("the mistake now stops the script", "the mistake goes silent"),
+    "warns-or-silent": ("the mistake now draws a warning", "the mistake goes silent"),
+    "accident": (
+        "an accident inside the library ({type}) becomes a deliberate error",
+        "a deliberate error becomes an accident inside the library ({type})",
+    ),
+    "facts": ("gains {facts}", "loses {facts}"),
+    "leading-facts": ("its first line gains {facts}", "its first line loses {facts}"),
+    "remedy": ("gains a remedy", "loses its remedy"),
+    "cites-line": ("now cites the user's line", "no longer cites the user's line"),
+    "nearer": (
+        "moves towards the mistake, from line {far} to line {near}",
+        "moves away from the mistake, from line {near} to line {far}",
+    ),
+}
+_BLEMISHES = {
+    "unfilled-template": "an unfilled template",
+    "empty-quotation": "an empty quotation",
+    "none-as-name": "None as a name",
+    "bare-object-id": "a bare object id",
+}
+_ADVANTAGES |= {
+    rule: (f"no longer prints {blemish}: {{example}}", f"prints {blemish}: {{example}}")
+    for rule, blemish in _BLEMISHES.items()
+}
+# Those that read only one way.
+_STATEMENTS = {
+    "unmarked-passes": "the script passed, and now fails",
+    "unmarked-fails": "the script now passes: any mistake in it goes silent",
+    "same": "nothing changed",
+    "now-accepted": "the library now takes this code, by design",
+    "no-longer-accepted": "the library no longer takes this code, by design",
+    "other-outcome": "the script now {outcome}, which tells no more than before",
+    "other-type": "{old} becomes {new}, with no fact gained or lost",
+    "other-statement": "another statement fails, with the same words",
+    "reworded": "reworded, with no fact gained or lost",
+}
+_NOUNS = {"name": "user's name"}  # the other kinds of fact go by their ids
+
+
+def reasons_of(graded: Grading | Change) -> tuple[str, ...]:
+    return tuple(map(_worded, graded.reasons))
+
+
+def _worded(reason: Reason) -> str:
+    rule, fields = reason.finding.rule, reason.finding.fields
+    template = _STATEMENTS.get(rule) or _ADVANTAGES[rule][reason.effect == "loss"]
+    if "facts" in fields:
+        fields = {"facts": _facts(fields["kind"], fields["facts"])}
+    return ("" if reason.decisive else "also ") + template.format_map(fields)
+
+
+def _facts(kind: str, facts: Sequence[str]) -> str:
+    examples = ", ".join(facts[:_EXAMPLES]) + (", …" if facts[_EXAMPLES:] else "")
+    return f"the {_NOUNS.get(kind, kind)}{'s' if facts[1:] else ''} {examples}"

@@ -1,0 +1,125 @@
+"""The pieces of HTML that templates can't make: prose, highlighted code and word diffs."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from pygments.lexers.python import PythonLexer
+from pygments.token import Token
+
+from errdiff.corpus import explanation
+from errdiff.corpus.case import Case
+from errdiff.corpus.explanation import Line
+from errdiff.messages.changes import Change
+from errdiff.messages.prose import describe
+from errdiff.render.reference.common import is_url
+from errdiff.render.text import printable
+from errdiff.render.word_diff import word_diff
+
+_CONTEXT_LINES = 3
+# No raw HTML, and no images: they would be loaded from elsewhere.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+# `errdiff bisect` folds its details with tags, and has escaped every message between them.
+_OUR_MARKDOWN = MarkdownIt("js-default", {"html": True}).disable("image")
+_LEXER = PythonLexer(stripnl=False)
+_CLASSES: dict[Any, str] = {
+    Token.Keyword: "k",
+    Token.Operator.Word: "k",
+    Token.String: "s",
+    Token.Number: "n",
+    Token.Comment: "c",
+    Token.Name.Function: "f",
+    Token.Name.Class: "f",
+    Token.Name.Builtin: "f",
+}
+
+
+def without_controls(value: object) -> object:
+    """Applied to all that a template prints."""
+    return printable(value) if type(value) is str else value
+
+
+def prose(text: str) -> Markup:
+    """A link to a file of the repository leads nowhere on the site, so it stays plain text."""
+    blocks = _MARKDOWN.parse(printable(text))
+    for token in (child for block in blocks for child in block.children or ()):
+        if token.type == "link_open" and not is_url(str(token.attrs["href"])):
+            token.attrs.clear()
+    return Markup(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
+
+
+def bisection(report: str) -> Markup:
+    return Markup(_OUR_MARKDOWN.render(printable(report)))
+
+
+def definitions(sections: Mapping[str, str]) -> Markup:
+    row = Markup("<dt>{}</dt><dd>{}</dd>")
+    return Markup().join(row.format(label, prose(text)) for label, text in sections.items())
+
+
+def message_diff(change: Change) -> Markup:
+    tags = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
+    pieces = word_diff(describe(change.before), describe(change.after))
+    for index, ((kind, text), (following, _)) in enumerate(pairwise(pieces)):
+        if (kind, following) == ("removed", "added") and "\n" in text.strip():
+            pieces[index] = kind, text.rstrip("\n") + "\n"  # what replaces lines starts its own
+    return Markup().join(Markup(tags[kind]).format(printable(text)) for kind, text in pieces)
+
+
+def highlighted_hunks(case: Case) -> list[tuple[bool, list[tuple[Line, Markup]]]]:
+    """As `explanation.hunks`, with each line's HTML."""
+    lines = explanation.edit(case)
+    changed: dict[Line, list[bool]] = {}
+    for _, run in groupby(lines, lambda line: line.kind == "same"):
+        block = list(run)
+        removed, added = ([x for x in block if x.kind == kind] for kind in ("removed", "added"))
+        for old, new in zip(removed, added, strict=False):
+            changed[old], changed[new] = _changed_characters(old.code, new.code)
+    colours = _colours("\n".join(line.code for line in lines if line.kind != "added"))
+
+    def html(line: Line) -> Markup:
+        classes = _colours(line.code)[0] if line.kind == "added" else colours[line.number - 1]
+        return _spans(line.code, classes, changed.get(line, []))
+
+    return [
+        (is_near, [(line, html(line)) for line in run])
+        for is_near, run in explanation.hunks(lines, _CONTEXT_LINES)
+    ]
+
+
+def _changed_characters(old: str, new: str) -> tuple[list[bool], list[bool]]:
+    pieces = [(kind, len(text)) for kind, text in word_diff(old, new)]
+    before = [kind == "removed" for kind, size in pieces if kind != "added" for _ in range(size)]
+    after = [kind == "added" for kind, size in pieces if kind != "removed" for _ in range(size)]
+    return ([], []) if all(before) or all(after) else (before, after)
+
+
+def _colours(code: str) -> list[list[str]]:
+    """For each line, the class of each character."""
+    rows: list[list[str]] = [[]]
+    for _, token, text in _LEXER.get_tokens_unprocessed(f"{code}\n"):
+        first, *others = ([_class(token)] * len(part) for part in text.split("\n"))
+        rows[-1] += first
+        rows += others
+    return rows
+
+
+@lru_cache
+def _class(token: object) -> str:
+    return next((name for kind, name in _CLASSES.items() if token in kind), "")
+
+
+def _spans(code: str, classes: list[str], changed: list[bool]) -> Markup:
+    parts, start = [], 0
+    for (name, is_changed), run in groupby(
+        zip(classes, changed or [False] * len(code), strict=True)
+    ):
+        end = start + len(list(run))
+        part = str(escape(printable(code[start:end])))
+        part = f'<span class="{name}">{part}</span>' if name else part
+        parts.append(f"<mark>{part}</mark>" if is_changed else part)
+        start = end
+    return Markup("".join(parts))

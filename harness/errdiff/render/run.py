@@ -1,0 +1,23 @@
+"""What `errdiff run` prints when it ends."""
+
+from collections.abc import Sequence
+
+from errdiff.execution.job import Replay
+from errdiff.execution.settings import Settings
+from errdiff.messages.prose import describe
+from errdiff.model.run import Run
+from errdiff.render.failure import explain
+from errdiff.render.grid import grid
+from errdiff.render.text import excerpt, printable, tally
+
+
+def run_text(run: Run, troubles: Sequence[Replay], order: Sequence[str], settings: Settings) -> str:
+    """`order` names the environments."""
+    observed = sorted(run.having("observed"), key=lambda r: (r.case, order.index(r.env)))
+    blocks = [
+        f"{printable(f'{result.case} in {result.env}')}:\n{excerpt(describe(result), '  ')}"
+        for result in observed
+    ]
+    accounts = (str(each.error) if each.error else explain(each, settings) for each in troubles)
+    blocks += dict.fromkeys(accounts)  # one cause can fail many scripts
+    return "\n\n".join([*blocks, grid(run, order), tally(r.verdict for r in run.results)])

@@ -1,0 +1,1 @@
+"""Making and keeping cases: `new`, `check` and `bless`."""

@@ -1,0 +1,108 @@
+"""What keeps a case out of the corpus. Nothing is run: the snapshots are the evidence."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from errdiff.corpus import explanation, snapshots
+from errdiff.corpus.case import Case
+from errdiff.corpus.manifest import Signature
+from errdiff.corpus.snapshots import Snapshots
+from errdiff.messages import judge
+from errdiff.messages.lookup.index import build_index, headline
+from errdiff.messages.lookup.match import search
+from errdiff.messages.prose import describe
+from errdiff.model.finding import Finding, finding
+from errdiff.model.result import Diagnostic
+from errdiff.workflows.authoring.draft import TO_DO
+
+Packages = Mapping[str, Mapping[str, str]]  # by locked environment
+Corpus = Sequence[tuple[Case, Snapshots]]
+
+_SECTIONS = ("Mistake", "Cause", "Fix")
+
+
+def faults(case: Case, found: Snapshots, locked: Packages, corpus: Corpus) -> Iterator[Finding]:
+    yield from _in_prose(case)
+    yield from _in_scripts(case)
+    fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
+    yield from _in_snapshots(case, found, fitting)
+    for index, signature in enumerate(case.manifest.signature):
+        users = [name for name in fitting if case.signature_for(fitting[name]) is signature]
+        own = {name: found[name] for name in users if name in found}
+        if not users:
+            yield finding("signature-unused", index=index)
+        elif own and (stranger := _other_error_matched(case, signature, own, corpus)):
+            yield finding("signature-loose", index=index, **stranger)
+
+
+def _in_prose(case: Case) -> Iterator[Finding]:
+    manifest, sections = case.manifest, explanation.read_sections(case)
+    if not manifest.source.strip():
+        yield finding("no-source")
+    if not manifest.clues:
+        yield finding("no-clues")
+    if missing := [label for label in _SECTIONS if label not in sections]:
+        yield finding("no-section", labels=missing)
+    if any(TO_DO in text for text in (manifest.title, manifest.source, *sections.values())):
+        yield finding("unfinished", marker=TO_DO)
+
+
+def _in_scripts(case: Case) -> Iterator[Finding]:
+    broken, fixed = case.scripts["broken"], case.scripts["fixed"]
+    tree = fixed.tree()
+    if not any(map(_is_assertion, ast.walk(tree) if tree else ())):
+        yield finding("no-assertion")
+    if explanation.unmarked(broken.code) == explanation.unmarked(fixed.code):
+        yield finding("no-fix")
+    if not broken.mistakes:
+        yield finding("no-mistake-marker")
+    failing = [s for s in case.manifest.signature if s.outcome != "passes"]
+    if not all(map(case.marked_for, failing)):
+        yield finding("no-failure-marker")
+    if any(s.text.startswith("raise ") for each in failing for s in case.marked_for(each)):
+        yield finding("raises-itself")
+
+
+def _is_assertion(node: ast.AST) -> bool:
+    match node:
+        case ast.Assert(test=test):
+            return not isinstance(test, ast.Constant)
+        case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
+            return name.startswith("assert")
+    return False
+
+
+def _in_snapshots(case: Case, found: Snapshots, fitting: Packages) -> Iterator[Finding]:
+    if not case.needs("gpu") and (missing := [name for name in fitting if name not in found]):
+        yield finding("no-snapshot", case=case.id, environments=missing)
+    statements = {None, *(statement.text for statement in case.scripts["broken"].statements)}
+    for key, diagnostic in found.items():
+        packages = fitting.get(snapshots.environment_of(key))
+        signature = None if packages is None else case.signature_for(packages)
+        if signature is None:
+            yield finding("snapshot-out-of-place", case=case.id, key=key)
+        elif not judge.fits(signature, diagnostic):
+            yield finding("snapshot-misses-signature", case=case.id, key=key)
+        elif diagnostic.statement not in statements:
+            yield finding("snapshot-statement-edited", case=case.id, key=key)
+
+
+def _other_error_matched(
+    case: Case, signature: Signature, own: Mapping[str, Diagnostic], corpus: Corpus
+) -> dict[str, str] | None:
+    """Two mistakes can draw one error. It is another only if `lookup` would tell them apart."""
+    if signature.outcome in ("passes", "hangs") and not signature.output:
+        return None  # silence has no wording
+    wordings = [replace(entry, context=[]) for entry in build_index([(case, own)])]
+    for other, found in corpus:
+        for name, diagnostic in found.items() if other.id != case.id else ():
+            is_matched = judge.fits(signature, diagnostic) and diagnostic not in own.values()
+            if is_matched and not search(wordings, describe(diagnostic)):
+                return {
+                    "other": other.id,
+                    "environment": name,
+                    "headline": headline(other, diagnostic),
+                }
+    return None

@@ -1,0 +1,81 @@
+"""Accepting results as snapshots. Signatures are never touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from errdiff.corpus import snapshots
+from errdiff.corpus.case import Case
+from errdiff.corpus.snapshot_writer import write_snapshots
+from errdiff.envs.environment import Locked
+from errdiff.messages.judge import judged
+from errdiff.model.facts import Device, EnvironmentFacts
+from errdiff.model.finding import Finding, finding
+from errdiff.model.result import Diagnostic, Result
+from errdiff.model.run import Run
+
+
+@dataclass
+class Blessing:
+    accepted: list[tuple[Result, Diagnostic | None]] = field(default_factory=list)  # and the old
+    refused: list[tuple[Result, Finding]] = field(default_factory=list)  # and why
+    unchanged: int = 0
+
+
+def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Blessing:
+    """`environments` are all the locked ones, oldest first."""
+    blessing = Blessing()
+    locked = {environment.name: environment for environment in environments}
+    by_case: dict[str, list[Result]] = {}
+    for result in run.results:
+        if result.script == "broken" and result.env in locked and result.verdict != "skipped":
+            by_case.setdefault(result.case, []).append(result)
+
+    for case in cases:
+        if case.is_lone or case.id not in by_case:
+            continue
+        before = snapshots.read(case.path)
+        after = dict(before)
+        for result in by_case[case.id]:
+            facts = locked[result.env].facts(Device("gpu" if result.device == "gpu" else "cpu"))
+            refusal = _refusal(run, result, case, facts)
+            if refusal is None and result.raw:
+                # Judged again: the signature or a normalising rule may be newer than the run.
+                result = judged(case, "broken", facts, result.raw)
+                refusal = _refusal_of_judged(result)
+            if refusal:
+                blessing.refused.append((result, refusal))
+            elif (old := snapshots.expected(after, result.env, result.device)) == result.diagnostic:
+                blessing.unchanged += 1
+            else:
+                after[snapshots.key(result.env, result.device)] = result.diagnostic
+                blessing.accepted.append((result, old))
+        for key in before:  # left from before the case's `requires` was narrowed
+            environment = locked.get(snapshots.environment_of(key))
+            if environment and not case.applies_to(environment.packages):
+                del after[key]
+        if after != before:
+            write_snapshots(case.path, after, list(locked))
+    return blessing
+
+
+def _refusal(run: Run, result: Result, case: Case, environment: EnvironmentFacts) -> Finding | None:
+    if result.verdict == "error":
+        return finding("not-run", reason=result.reason or result.verdict)
+    if result.verdict == "flaky":
+        return finding("unsteady")
+    if result.raw is None:
+        return finding("no-observation")
+    case_then, environment_then = run.cases.get(result.case), run.environments.get(result.env)
+    if case_then and case_then.code != case.scripts["broken"].code:
+        return finding("script-edited")
+    if environment_then and environment_then.lock != environment.lock:
+        return finding("locked-anew")
+    return None
+
+
+def _refusal_of_judged(result: Result) -> Finding | None:
+    if result.verdict == "mismatch":
+        return finding("signature-fails", parts=[miss.part for miss in result.misses])
+    if result.verdict == "changed" and result.mode == "warm":
+        return finding("forked")
+    return None

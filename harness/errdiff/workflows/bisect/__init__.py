@@ -1,0 +1,1 @@
+"""`errdiff bisect`: finding the releases at which an error changed."""

@@ -1,0 +1,54 @@
+"""What the user named as a side: an environment, an interpreter, or something to install."""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+
+from packaging.requirements import Requirement
+
+from errdiff.envs import catalog
+from errdiff.envs.environment import Interpreter, Locked
+from errdiff.envs.install.installable import installable
+from errdiff.envs.install.installer import without_credentials
+from errdiff.envs.interpreter import from_interpreter
+from errdiff.support.errors import UsageError
+from errdiff.support.files import did_you_mean
+
+_PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?")
+_LIKE_AN_ENVIRONMENT = re.compile(r"[A-Za-z][\w-]*-\d+(?:\.\d+)*")
+
+
+@dataclass(frozen=True)
+class Side:
+    label: str
+    content: Locked | Interpreter | Requirement
+
+
+def side_named(text: str) -> Side:
+    known = catalog.folders(moving=True)
+    if text in known:
+        return Side(text, catalog.load(known[text]))
+    if _is_interpreter(text):
+        return Side(text, from_interpreter(text))
+    if not text.strip():
+        raise UsageError("A side is empty", "write it like `tf-2.22`, `keras==3.12.0` or `./keras`")
+    if _LIKE_AN_ENVIRONMENT.fullmatch(text):
+        if os.path.isdir(text):  # an unpacked source release
+            return Side(text, installable(f"./{text}"))
+        if guess := did_you_mean(text, known):
+            raise UsageError(
+                f"There is no environment `{text}`{guess}",
+                "`errdiff env list` shows them, and a release is written like `keras==3.12.0`",
+            )
+    return Side(without_credentials(text), installable(text))
+
+
+def _is_interpreter(text: str) -> bool:
+    path = os.path.expanduser(text)
+    if os.path.isdir(path):
+        is_prefix = os.path.isfile(f"{path}/pyvenv.cfg") or os.path.isdir(f"{path}/conda-meta")
+        return is_prefix and not os.path.isfile(f"{path}/pyproject.toml")
+    return bool(_PYTHON.fullmatch(os.path.basename(path))) or (
+        os.sep in path and bool(shutil.which(path)) and not path.endswith((".whl", ".gz", ".zip"))
+    )

@@ -1,0 +1,42 @@
+"""The files that the steps of a night hand to each other, and to the next night."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from errdiff.model import results_file
+from errdiff.model.run import Run
+from errdiff.support.errors import UsageError
+from errdiff.support.files import read_text, replace_text
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def parts(self) -> Path:
+        return self.path / "parts"
+
+    @property
+    def baseline(self) -> Path:
+        return self.path / "baseline.jsonl"
+
+    def part(self, environment: str) -> Path:
+        return self.parts / f"{environment}.jsonl"
+
+    def forked_part(self, environment: str) -> Path:
+        return self.parts / f"{environment}.warm.jsonl"
+
+    def last_night(self) -> Run:
+        return results_file.read(self.baseline) if self.baseline.exists() else Run(complete=True)
+
+    def begin(self, environments: list[str]) -> None:
+        shutil.rmtree(self.parts, ignore_errors=True)
+        replace_text(self.path / "plan.json", json.dumps(environments))
+
+    def planned(self) -> list[str]:
+        if not (self.path / "plan.json").exists():
+            raise UsageError(f"{self.path} holds no plan", "begin with `errdiff nightly plan`")
+        return list(json.loads(read_text(self.path / "plan.json")))

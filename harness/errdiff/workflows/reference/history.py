@@ -1,0 +1,204 @@
+"""Each case's graded timeline, from its snapshots and any results laid over them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from errdiff.corpus.case import Case
+from errdiff.corpus.manifest import Manifest
+from errdiff.corpus.script import Script
+from errdiff.libraries.names import by_main_name
+from errdiff.messages.changes import WORST_FIRST, Change, change_between
+from errdiff.model.facts import CaseFacts, EnvironmentFacts
+from errdiff.model.result import Diagnostic, Result
+from errdiff.model.run import Run
+from errdiff.support import patterns
+from errdiff.workflows.reference.latest_run import (
+    Known,
+    LatestRun,
+    from_snapshots,
+    lay_over_snapshots,
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A case in one release."""
+
+    key: str  # the environment's name, with `:gpu` after it for a GPU
+    result: Result
+    versions: str  # of the packages that the case requires
+    clues: list[str]  # those that it gives
+    follows: "Point | None" = field(repr=False)
+    change: Change | None  # from the point that it follows
+
+    @property
+    def grade(self) -> str:
+        return self.change.grade if self.change else "same" if self.follows else "first"
+
+
+@dataclass(frozen=True)
+class Timeline:
+    case: Case
+    points: list[Point]  # oldest first
+    regression: Change | None  # from an earlier release to the newest
+
+    @property
+    def library(self) -> str:
+        return self.case.id.partition("/")[0] if "/" in self.case.id else "other"
+
+
+@dataclass(frozen=True)
+class Share:
+    """How many of their clues one library's messages give in one release."""
+
+    release: str
+    given: int
+    wanted: int
+    cases: int
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.given / self.wanted)
+
+
+@dataclass(frozen=True)
+class LibraryHistory:
+    name: str
+    releases: list[str]
+    timelines: list[Timeline]
+
+    @property
+    def shares(self) -> list[Share]:
+        """Code that a release rightly takes needs no clue, and isn't counted there."""
+        counts: dict[str, list[tuple[int, int]]] = {release: [] for release in self.releases}
+        for timeline in self.timelines:
+            for point in timeline.points:
+                if (wanted := len(timeline.case.manifest.clues)) and not point.result.accepted:
+                    counts[point.key].append((len(point.clues), wanted))
+        return [
+            Share(release, sum(given for given, _ in rows), sum(n for _, n in rows), len(rows))
+            for release, rows in counts.items()
+            if rows
+        ]
+
+
+@dataclass(frozen=True)
+class History:
+    timelines: dict[str, Timeline]  # by case
+    locked: dict[str, EnvironmentFacts]  # oldest first
+    latest_run: LatestRun | None
+
+    @cached_property
+    def newest(self) -> list[str]:
+        return _newest(self.locked)
+
+    @cached_property
+    def libraries(self) -> list[LibraryHistory]:
+        grouped: dict[str, list[Timeline]] = {}
+        for timeline in self.timelines.values():
+            grouped.setdefault(timeline.library, []).append(timeline)
+        return [
+            LibraryHistory(
+                name, _in_order({p.key for t in group for p in t.points}, self.locked), group
+            )
+            for name, group in sorted(grouped.items())
+        ]
+
+    @property
+    def regressions(self) -> list[Change]:
+        found = [t.regression for t in self.timelines.values() if t.regression]
+        return sorted(found, key=lambda change: change.rank)
+
+
+def build_history(
+    corpus: Sequence[tuple[Case, Mapping[str, Diagnostic]]],
+    environments: Sequence[EnvironmentFacts],
+    runs: Sequence[Run] = (),
+) -> History:
+    """`corpus` has each case with its snapshots. `environments` are the locked ones, in order."""
+    locked = {facts.environment: facts for facts in environments}
+    cases = {case.id: case for case, _ in corpus}
+    known = {case.id: from_snapshots(case, found, locked) for case, found in corpus}
+    facts = {name: found for run in runs for name, found in run.environments.items()} | locked
+    for run in runs:
+        for name in {result.case for result in run.results} - cases.keys():
+            cases[name], known[name] = _stranger(run.cases.get(name, CaseFacts(id=name))), {}
+    latest_run = lay_over_snapshots(known, runs, cases, locked) if runs else None
+    timelines = {}
+    for name, case in sorted(cases.items()):
+        points = list(_points(case, known[name], facts, locked))
+        timelines[name] = Timeline(case, points, _regression(case, points, locked))
+    return History(timelines, locked, latest_run)
+
+
+def _stranger(facts: CaseFacts) -> Case:
+    """A case that only a results file knows."""
+    manifest = Manifest(title=facts.title or facts.id, signature=[], clues=facts.clues)
+    script = Script("broken.py", facts.code)
+    return Case(facts.id, Path(facts.path or facts.id), manifest, {"broken": script})
+
+
+def _newest(locked: Mapping[str, EnvironmentFacts]) -> list[str]:
+    """The last release of each series."""
+    return list({facts.series: name for name, facts in locked.items()}.values())
+
+
+def _in_order(keys: set[str], locked: Mapping[str, EnvironmentFacts]) -> list[str]:
+    rank = {name: index for index, name in enumerate(locked)}
+    return sorted(keys, key=lambda key: (rank.get(key.partition(":")[0], len(rank)), key))
+
+
+def _points(
+    case: Case,
+    known: Known,
+    facts: Mapping[str, EnvironmentFacts],
+    locked: Mapping[str, EnvironmentFacts],
+) -> Iterator[Point]:
+    """A release follows the one before it; a GPU, its CPU; any other build, the newest release."""
+    on_cpu: dict[str, Point] = {}
+    releases: list[Point] = []
+    for key in _in_order(set(known), locked):
+        result, follows = known[key], on_cpu.get(known[key].env)
+        if follows and follows.result.diagnostic == result.diagnostic:
+            continue  # a GPU gets a point only where it tells something else
+        if follows is None:
+            series = locked[result.env].series if result.env in locked else None
+            earlier = [p for p in releases if series in (None, locked[p.result.env].series)]
+            follows = earlier[-1] if earlier else None
+        point = Point(
+            key=key,
+            result=result,
+            versions=_versions(case, facts[result.env].packages if result.env in facts else {}),
+            clues=patterns.clues_in(case.manifest.clues, result.text),
+            follows=follows,
+            change=_change(case, follows, result, key) if follows else None,
+        )
+        if key == result.env:
+            on_cpu[key] = point
+            releases += [point] if key in locked else []
+        yield point
+
+
+def _regression(
+    case: Case, points: list[Point], locked: Mapping[str, EnvironmentFacts]
+) -> Change | None:
+    """Against the latest release that did better, or else the latest that did in part."""
+    changes = []
+    for point in (point for point in points if point.key in _newest(locked)):
+        earlier = point.follows
+        while earlier:
+            changes.append(_change(case, earlier, point.result, point.key))
+            earlier = earlier.follows
+    regressions = [change for change in changes if change and change.is_regression]
+    return min(regressions, key=lambda change: WORST_FIRST.index(change.grade), default=None)
+
+
+def _change(case: Case, old: Point, new: Result, key: str) -> Change | None:
+    return change_between(old.result, new, case.facts, (old.key, key))
+
+
+def _versions(case: Case, packages: Mapping[str, str]) -> str:
+    versions = by_main_name(packages)
+    return ", ".join(f"{name} {versions[name]}" for name in case.libraries if name in versions)

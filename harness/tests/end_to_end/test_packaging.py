@@ -1,0 +1,96 @@
+"""errdiff away from its checkout: from a wheel, from git, read-only, and as a GitHub Action."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import zipfile
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from errdiff.corpus import discovery
+from errdiff.support import paths
+
+pytestmark = pytest.mark.slow
+TOP = Path(__file__).parents[3]
+NOBODY = 65534
+
+
+def run(*command, **options):
+    finished = subprocess.run(command, capture_output=True, text=True, **options)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+def install(source, venv):
+    run(find_uv_bin(), "venv", "--python", sys.executable, venv)
+    # Copies, or a change of mode would reach uv's cache.
+    run(find_uv_bin(), "pip", "install", "--link-mode=copy", "--python", venv, source)
+    return venv / "bin" / "errdiff"
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """By way of the source release, so that it too must hold everything."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(find_uv_bin(), "build", "--python", sys.executable, "--out-dir", folder, TOP)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_errdiff_runs_its_own_corpus(wheel, tmp_path, source):
+    if source == "git" and not (TOP / ".git").exists():
+        pytest.skip("this is no git checkout")
+    errdiff = install(wheel if source == "wheel" else f"git+{TOP.as_uri()}", tmp_path / "venv")
+    output = run(errdiff, "run", "tfrecord-sine-queue", "--env", "tf-1.0", "-j1", cwd=tmp_path)
+    assert output.endswith("2 ok\n")
+
+
+def test_the_wheel_carries_the_corpus_the_locks_and_the_recipe(wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    cases = {
+        f"cases/{case.id}/snapshots.toml" for case in discovery.find_cases([str(TOP / "cases")])
+    }
+    locks = {str(path.relative_to(TOP)) for path in TOP.glob("envs/*/*lock.toml")}
+    assert {f"errdiff/data/{name}" for name in [*cases, *locks, "docker/Dockerfile"]} <= names
+    assert "errdiff/render/site/templates/front.html" in names
+
+
+def test_a_user_who_is_not_root_runs_a_read_only_install(wheel):
+    """Root's own Python may lie out of that user's reach, so a locked environment lends one."""
+    with tempfile.TemporaryDirectory(prefix="errdiff é ") as name:
+        top = Path(name)
+        top.chmod(0o755)
+        lent = run(sys.executable, "-m", "errdiff", "env", "build", "tf-2.15").strip()
+        shutil.copytree(Path(lent).resolve().parents[1], top / "python", symlinks=True)
+        python = top / "python" / "bin" / "python"
+        run(find_uv_bin(), "pip", "install", "--link-mode=copy", "--python", python, wheel)
+        (top / "home").mkdir()
+        (top / "home").chmod(0o777)
+        (top / "repro.py").write_text("import packaging\nraise OSError('日本')\n", "utf-8")
+        run("chmod", "-R", "a+rX,a-w", top / "python")
+        user = {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
+        options = {"cwd": top, "env": {"HOME": str(top / "home"), "LC_ALL": "C"}, **user}
+
+        errdiff = python, "-m", "errdiff"
+        assert "OSError: 日本" in run(*errdiff, "run", "repro.py", "--python", python, **options)
+        assert "theano/vector-add-mismatch" in run(*errdiff, "list", **options)
+        run(*errdiff, "report", "--dir", "home/site", **options)
+
+
+def test_the_action_compares_and_leaves_a_comment(tmp_path):
+    script = textwrap.dedent(re.split(r" run: \|\n", (TOP / "action.yml").read_text())[1])
+    files = {name: tmp_path / name for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
+    variables = os.environ | files | {"GITHUB_ACTION_PATH": TOP, "RUNNER_TEMP": tmp_path}
+    variables |= {"OLD": "tf-1.15", "NEW": "tf-1.1", "ARGUMENTS": "get-variable-twice\n-j1"}
+    variables["ERRDIFF_CACHE"] = paths.cache()
+    finished = subprocess.run(["bash", "-e", "-c", script], env=variables, cwd=tmp_path)
+    comment = Path(files["GITHUB_OUTPUT"].read_text().strip().removeprefix("comment="))
+    assert finished.returncode == 1
+    assert comment.read_text() == files["GITHUB_STEP_SUMMARY"].read_text()
+    assert comment.read_text().startswith("### Error messages: 1 mixed")

@@ -1,0 +1,180 @@
+"""`errdiff bisect`: the search on any history, the command on local wheels, one real boundary."""
+
+import itertools
+import os
+import signal
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from errdiff.cli import main
+from errdiff.workflows.bisect import search
+
+HELPFUL, TERSE = toy.MESSAGES["1.0"], toy.MESSAGES["2.0"]
+
+
+def searched(history, first):
+    def outcomes(positions):
+        return [history[position] for position in positions]
+
+    seen = search.search(first, outcomes, outcomes)
+    return search.boundaries(seen), seen
+
+
+@given(st.lists(st.sampled_from(["a", "b", "c", None]), min_size=1))
+def test_an_exhaustive_search_finds_every_boundary(history):
+    found, _ = searched(history, range(len(history)))
+    testable = [position for position, outcome in enumerate(history) if outcome]
+    assert found == [(a, b) for a, b in itertools.pairwise(testable) if history[a] != history[b]]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(1, 30)), min_size=1, max_size=6))
+def test_sampling_invents_no_boundary_and_misses_none_between_outcomes_that_last(stretches):
+    history = [outcome for outcome, length in stretches for _ in range(length)]
+    found, _ = searched(history, search.samples([None] * len(history)))
+    true = [(n - 1, n) for n in range(1, len(history)) if history[n - 1] != history[n]]
+    assert set(found) <= set(true)
+    if min(length for _, length in stretches) >= search.stride(len(history)):
+        assert found == true
+
+
+def test_equal_ends_prove_nothing_and_most_releases_are_spared():
+    history = ["a"] * 40 + ["b"] * 15 + [None] * 2 + ["a"] * 43
+    found, seen = searched(history, search.samples([None] * 100))
+    assert found == [(39, 40), (54, 57)]
+    assert len(seen) < 25
+
+
+def test_a_late_patch_release_is_always_sampled():
+    dates = [datetime(2020, 1, 1 + day, tzinfo=UTC) for day in range(25)]
+    assert not {12, 13} & search.samples(dates)
+    dates[12] = datetime(2021, 1, 1, tzinfo=UTC)
+    assert {12, 13} <= search.samples(dates)
+
+
+@pytest.fixture
+def releases(toys, tmp_path, monkeypatch):
+    """Publish toylib 1.0, 2.0 and so on. None stands for a release that doesn't import."""
+    index = tmp_path / "index"
+    monkeypatch.setenv("UV_DEFAULT_INDEX", index.as_uri())
+    monkeypatch.setenv("ERRDIFF_CACHE", str(tmp_path / "cache"))
+
+    def publish(*messages):
+        for number, message in enumerate(messages, 1):
+            toy.publish_toylib(index, f"{number}.0", message or "(")
+        return index
+
+    return publish
+
+
+def changes(finished):
+    assert finished.code == 0, finished.err
+    return [(change["old"], change["new"], change["grade"]) for change in finished.json["changes"]]
+
+
+def test_it_finds_a_change_and_its_return_and_steps_round_the_untestable(
+    errdiff, make_case, releases
+):
+    make_case()
+    page = (
+        releases(*[HELPFUL] * 3, None, *[TERSE] * 4, "'yanked'", *[HELPFUL] * 5)
+        / "toylib/index.html"
+    )
+    page.write_text(
+        page.read_text().replace('<a href="toylib-9.0', '<a data-yanked="" href="toylib-9.0')
+    )
+    finished = errdiff("bisect", "toy/add", "toylib", "--format=json")
+    assert changes(finished) == [("3.0", "5.0", "worse"), ("8.0", "10.0", "better")]
+    assert finished.json["boundaries"][0]["untestable"] == ["4.0"]
+
+    again = errdiff("bisect", "toy/add", "toylib")
+    assert "installing" not in again.err.replace("toylib-4.0: installing", "")
+    for words in (
+        "Untestable: 4.0, since fixed.py fails",
+        "Not run: ",
+        "Yanked, and so skipped: 9.0",
+    ):
+        assert words in again.out
+
+
+def test_a_lone_script_gets_a_report_that_is_ready_to_file(errdiff, releases):
+    releases(TERSE, HELPFUL, TERSE, HELPFUL, None, TERSE, TERSE)  # 3.0 was made good
+    Path("repro.py").write_text(toy.BROKEN)
+    options = "--from=2.0", "--exhaustive", "--format=markdown"
+    report = errdiff("bisect", "repro.py", "ToyLib", *options).out
+    for words in [
+        "The first bad release is **5.0 or 6.0**, and 7.0, the newest release,",
+        toy.BROKEN,
+        "```text\nValueError: Lengths differ: 2 and 3\n",
+        "errdiff bisect repro.py toylib --from 2.0 --to 7.0 --exhaustive",
+    ]:
+        assert words in report
+
+
+@pytest.mark.parametrize(("own", "cause"), [("'same'", "others"), (TERSE, "package")])
+def test_a_change_that_a_dependency_brought_is_laid_at_its_door(errdiff, releases, own, cause):
+    index = releases()
+    for version, words in [("1.0", "'same'"), ("2.0", own)]:
+        said = version if cause == "others" else ""
+        toy.publish(index, "helper", version, f"SAID = '{said}'")
+        source = "import helper" + toy.TOYLIB.format(message=f"{words} + helper.SAID")
+        toy.publish(index, "toylib", version, source, f"Requires-Dist: helper=={version}\n")
+    Path("repro.py").write_text(toy.BROKEN)
+    [boundary] = errdiff("bisect", "repro.py", "toylib", "--format=json").json["boundaries"]
+    assert (boundary["cause"], boundary["suspects"]) == (cause, ["helper"] * (cause == "others"))
+
+
+def test_ctrl_c_loses_no_finished_release(errdiff, make_case, releases):
+    make_case()
+    releases(HELPFUL, TERSE, TERSE)
+    command = [sys.executable, "-m", "errdiff", "bisect", "toy/add", "toylib"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("toylib-1.0: outcome"))
+        process.send_signal(signal.SIGINT)
+        process.stderr.read()
+    assert process.returncode == 130
+    assert len(list(Path(os.environ["ERRDIFF_CACHE"]).glob("results/*.json"))) >= 1
+    finished = errdiff("bisect", "toy/add", "toylib", "--format=json")
+    assert changes(finished) == [("1.0", "2.0", "worse")]
+    assert "toylib-1.0: installing" not in finished.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["toylob"], 2, "no package `toylob`"),
+        (["toylib", "--from=1.5"], 2, "toylib has no release 1.5; try 1.0 or 2.0"),
+        (["toylib", "--from=new"], 2, "`new` is no version"),
+        (["toylib", "--from=2.0", "--to=1.0"], 2, "The range is empty"),
+        (["toylib", "--to=1.0"], 2, "fewer than two releases"),
+        (["toylib", "--with=toylib==1.0"], 2, "would hold toylib itself still"),
+        (["toylib", "--from=2.0"], 3, "untestable, so nothing can be compared"),
+    ],
+)
+def test_bad_input_gets_one_sentence(make_case, releases, capsys, arguments, code, words):
+    make_case()
+    releases(HELPFUL, TERSE, None)
+    assert main(["bisect", "toy/add", *arguments]) == code
+    assert words in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_no_network_is_exit_3(errdiff, make_case, closed_port):
+    make_case()
+    index = {"UV_DEFAULT_INDEX": closed_port, "UV_OFFLINE": "0", "no_proxy": "127.0.0.1"}
+    finished = errdiff("bisect", "toy/add", "toylib", **index)
+    assert finished.code == 3
+    assert finished.err.count("\n") == 1
+    assert "check the network" in finished.err
+
+
+@pytest.mark.slow
+def test_a_real_boundary(errdiff):
+    span = "--from=1.3.0", "--to=1.4.1", "--format=json"
+    finished = errdiff("bisect", "tensorflow/get-variable-twice", "tensorflow", *span)
+    assert changes(finished) == [("1.3.0", "1.4.0", "better")]
