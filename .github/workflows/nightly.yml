@@ -1,4 +1,4 @@
-# The logic is in ci/nightly; docs/nightly.md has the settings. No pull request starts this, and
+# The logic is in `errdiff nightly`; docs/nightly.md has the settings. No pull request starts this, and
 # it runs only from the default branch, so no fork's code reaches the GPU runner.
 name: Nightly
 

@@ -22,9 +22,6 @@ class Schedule:
         self._waiting: dict[Group, deque[Job]] = {}
         self._latest: dict[int, Group] = {}  # by worker
 
-    def __len__(self) -> int:
-        return sum(map(len, self._waiting.values()))
-
     def add(self, job: Job) -> None:
         self._waiting.setdefault(group_of(job, self._settings), deque()).append(job)
 

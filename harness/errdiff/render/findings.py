@@ -30,7 +30,7 @@ _REFUSALS_TO_BLESS = {
     "script-edited": "broken.py was edited after the run; run it again",
     "locked-anew": "the environment was locked anew after the run; run it again",
     "signature-fails": "its signature fails ({parts}); mend the script or case.toml first",
-    "forked": "it ran forked; run it again with `--cold`",
+    "forked": "it ran forked; run it again with `errdiff run --cold`",
 }
 _BLESS = "run `errdiff bless {case}`"
 _STALE = "the snapshot for {key} is stale, since"

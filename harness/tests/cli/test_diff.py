@@ -110,9 +110,7 @@ def test_a_message_stays_text_in_every_form():
     comparison = compared([result(AWKWARD)], [result(AWKWARD, f"{AWKWARD}\n\n{AWKWARD}")])
     for form in ("text", "markdown", "json"):
         assert not {"\x1b", "\x07"} & set(render_comparison(comparison, form))
-    page = MarkdownIt("gfm-like", {"linkify": False}).render(
-        comparison_markdown(comparison)
-    )
+    page = MarkdownIt("gfm-like", {"linkify": False}).render(comparison_markdown(comparison))
     assert [tag for tag in ("<img", "<a ", "<em>") if tag in page] == []
     assert page.count("</pre>") == 1
 

@@ -12,6 +12,7 @@ from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import Manifest
 from errdiff.corpus.script import Script
 from errdiff.corpus.snapshot_writer import write_snapshots
+from errdiff.envs.install.installation import interpreter_of
 from errdiff.model.finding import finding
 from errdiff.model.result import Diagnostic, Result
 from errdiff.workflows.authoring import draft
@@ -136,3 +137,17 @@ def test_a_signature_may_match_the_same_error_elsewhere_but_not_another(sound_ca
     sound_case("toy/other", "Lengths differ from what the header promised", signature=signature)
     assert main(["check", "toy/add"]) == 1
     assert "`signature[0]` also matches another error, of toy/other" in capsys.readouterr().out
+
+
+def test_a_case_is_drafted_in_an_interpreter_of_the_users_own(errdiff, toys):
+    Path("repro.py").write_text(toy.BROKEN)
+    python = interpreter_of(toys["toy-1"])
+    assert errdiff("new", "repro.py", "toy/mine", "--python", python, "--cold").code == 0
+    assert 'message = ["Lengths differ: 2 and 3"]' in Path("cases/toy/mine/case.toml").read_text()
+
+
+@pytest.mark.docker
+def test_a_strangers_script_is_drafted_in_a_container(errdiff, toy_engine):
+    Path("repro.py").write_text("import os, toylib\nraise OSError(f'user {os.getuid()}')\n")
+    assert errdiff("new", "repro.py", "toy/theirs", "--env=toy-1", "--runner=docker").code == 0
+    assert "user 10001" in Path("cases/toy/theirs/case.toml").read_text()

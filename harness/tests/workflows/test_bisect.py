@@ -178,3 +178,39 @@ def test_a_real_boundary(errdiff):
     span = "--from=1.3.0", "--to=1.4.1", "--format=json"
     finished = errdiff("bisect", "tensorflow/get-variable-twice", "tensorflow", *span)
     assert changes(finished) == [("1.3.0", "1.4.0", "better")]
+
+
+def test_workers_and_fresh_interpreters_find_the_same_and_no_script_runs_twice(
+    errdiff, make_case, releases
+):
+    log = Path("imports.log").absolute()
+    make_case(keys=f"variables = {{ TOY_IMPORT_LOG = '{log}' }}")
+    releases(HELPFUL, HELPFUL, TERSE, TERSE, HELPFUL)
+    expected = [("2.0", "3.0", "worse"), ("4.0", "5.0", "better")]
+    bisect = "bisect", "toy/add", "toylib", "--format=json"
+    assert changes(errdiff(*bisect, "-j3", "--cold")) == expected
+    log.unlink()
+    assert changes(errdiff(*bisect, "-j1")) == expected
+    assert not log.exists()
+    assert changes(errdiff(*bisect, "-j1", "--no-cache")) == expected
+    assert log.exists()
+
+
+def test_a_script_that_tosses_a_coin_gives_no_boundary(errdiff, releases):
+    count = Path("count").absolute()
+    releases(HELPFUL, HELPFUL, HELPFUL)
+    Path("repro.py").write_text(
+        f"import toylib\nlog = open({str(count)!r}, 'a')\nlog.write('.')\nlog.flush()\n"
+        "raise ValueError('heads' if log.tell() % 5 in (1, 2, 3) else 'tails')"
+    )
+    finished = errdiff("bisect", "repro.py", "toylib", "--exhaustive", "-j1", "--format=json")
+    assert "flaky" in finished.err
+    assert finished.code == 3 or finished.json["changes"] == []
+
+
+@pytest.mark.docker
+def test_releases_are_bisected_in_containers(errdiff, make_case, toy_engine, monkeypatch):
+    monkeypatch.delenv("UV_OFFLINE")
+    make_case(broken="import os\nassert os.getuid() == 10001\n" + toy.BROKEN)
+    finished = errdiff("bisect", "toy/add", "toylib", "--runner=docker", "--format=json")
+    assert changes(finished) == [("1.0", "2.0", "worse")]

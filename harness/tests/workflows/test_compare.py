@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import toy
 from checkouts import commit, edit
+from interpreters import interpreter_with
 
 from errdiff.cli import main
 from errdiff.corpus.discovery import find_cases
@@ -226,3 +227,39 @@ def test_without_a_network_nothing_passes_and_nothing_is_blamed(
     monkeypatch.setenv("UV_DEFAULT_INDEX", closed_port)  # uv is offline
     assert main(["compare", "toy-1", "toylib==3.0"]) == 3
     assert "offline" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_packages_are_laid_over_an_interpreter_which_stays_as_it_is(errdiff, make_case, index):
+    make_case()
+    python = interpreter_with(Path("venv").absolute(), "WORD = 'differ'", "private")
+    source = "import private" + toy.TOYLIB.format(message="'Lengths ' + private.WORD")
+    wheel = toy.publish(index, "toylib", "3.0", source, "Requires-Dist: private\n")
+
+    def files():
+        return sorted(p for p in Path("venv").rglob("*") if "__pycache__" not in p.parts)
+
+    before = files()
+    run = errdiff("compare", "toylib==1.0", wheel, "--python", python, "--format=json")
+    assert run.code == 1, run.err
+    assert run.json["changes"][0]["after"]["message"] == "Lengths differ"
+    assert [moved["package"] for moved in run.json["moved"]] == ["toylib"]
+    assert files() == before
+
+
+def test_a_module_that_a_checkout_removed_is_gone(make_case, checkout):
+    (checkout / "toylib" / "__init__.py").rename(checkout / "toylib" / "moved.py")
+    make_case()
+    assert replayed("toy-2", checkout).exit_code != 0
+
+
+@pytest.mark.docker
+def test_a_release_and_a_checkout_are_compared_in_containers(
+    errdiff, make_case, checkout, toy_engine, monkeypatch
+):
+    monkeypatch.delenv("UV_OFFLINE")
+    make_case(broken="import os\nassert os.getuid() == 10001\n" + toy.BROKEN)
+    run = errdiff("compare", "toylib==1.0", checkout, "--runner=docker", "--format=json")
+    assert run.code == 1, run.out + run.err
+    [change] = run.json["changes"]
+    assert change["before"]["message"] == "Lengths differ: 2 and 3"
+    assert change["after"]["message"] == "Lengths differ"

@@ -64,7 +64,7 @@ def interpreter(name: str, packages: tuple[CondaPackage, ...]) -> Path:
     if (sys.platform, platform.machine()) != ("linux", "x86_64"):
         raise UnavailableError(
             f"{name} can be built only on Linux x86-64, not on {sys.platform} {platform.machine()}",
-            "run it in a container with `--runner docker`",
+            "run its scripts in containers, with `--runner docker`",
         )
     prefix = paths.cache() / "pythons" / digest(packages)
     if "gxx" in {p.name for p in packages} and (found := _SHELL_SYNTAX.search(str(prefix))):

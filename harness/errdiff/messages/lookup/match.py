@@ -1,4 +1,4 @@
-"""Holding a paste against the index. Change render/site/static/lookup.js along with this file."""
+"""Holding a paste against the index. Change the site's lookup.js along with this file."""
 
 import re
 import unicodedata
