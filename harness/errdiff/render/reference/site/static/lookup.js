@@ -1,4 +1,4 @@
-// The twin of errdiff/lookup/match.py, which explains it. One set of pastes tests both.
+// The twin of errdiff/messages/lookup/match.py, which explains it. One set of pastes tests both.
 "use strict";
 
 const lookup = (() => {
