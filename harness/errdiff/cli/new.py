@@ -11,6 +11,7 @@ from errdiff.execution.options import add_run_options, environments_from, settin
 from errdiff.model.result import Role
 from errdiff.render.findings import worded
 from errdiff.render.text import printable
+from errdiff.support import locks
 from errdiff.support.errors import UsageError
 from errdiff.support.files import replace_text
 from errdiff.workflows.authoring import draft
@@ -30,8 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     folder = Path("cases", arguments.id.removeprefix("cases/"))
-    if folder.exists():
-        raise UsageError(f"{folder} exists already", "choose another name")
+    _refuse_if_taken(folder)
     case = _case_from(arguments)
     options = vars(arguments)
     sightings = sightings_of(case, environments_from(options), settings_from(options))
@@ -40,13 +40,20 @@ def main(arguments: argparse.Namespace) -> int:
         raise UsageError(f"No environment fits ({unfit[-1]})", "mend the script first")
 
     files = draft.files(case, sightings, arguments.title, arguments.source)
-    for name, text in files.items():
-        replace_text(folder / name, text)
+    with locks.in_turn(folder):
+        _refuse_if_taken(folder)  # it may have been made while the script ran
+        for name, text in files.items():
+            replace_text(folder / name, text)
     for reason in unfit:
         print(printable(f"Left out {reason}"))
     print(printable(f"Drafted {folder}. Its {CASE_FILE}:\n\n{files[CASE_FILE]}"))
     print(f"Review it, then run `errdiff bless {folder}` and `errdiff check {folder}`.")
     return 0
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if folder.exists():
+        raise UsageError(f"{folder} exists already", "choose another name")
 
 
 def _case_from(arguments: argparse.Namespace) -> Case:

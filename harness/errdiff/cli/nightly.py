@@ -42,6 +42,12 @@ def main(arguments: argparse.Namespace) -> int:
         names = [path.name for path in catalog.folders_named(arguments.env)]
     else:
         names = list(catalog.folders(moving=True))
+    # Environments may run side by side. The other steps touch every part, and the baseline.
+    with folder.claimed(names if arguments.step == "run" else catalog.folders(moving=True)):
+        return _take_steps(arguments, folder, names)
+
+
+def _take_steps(arguments: argparse.Namespace, folder: Folder, names: list[str]) -> int:
     if arguments.step in ("all", "plan"):
         folder.begin(names)
     if arguments.step == "plan":
@@ -62,6 +68,6 @@ def _merge(folder: Folder) -> int:
     replace_text(folder.path / "changes.json", comparison_json(night.since))
     replace_text(folder.path / "junit.xml", night_junit(night))
     publish(site, reference_files(load_sources([night.run]), site, "html"))
-    results_file.write(folder.baseline, night.baseline)
+    folder.keep_for_next_night(night.baseline)
     print(summary)
     return night.exit_code

@@ -9,6 +9,7 @@ from errdiff.execution.options import add_run_options, environments_from, settin
 from errdiff.execution.recorder import Recorder
 from errdiff.render.junit import run_junit
 from errdiff.render.run import run_text
+from errdiff.support import locks
 from errdiff.support.errors import UsageError
 from errdiff.support.files import write_text
 from errdiff.workflows.run import planned, run_jobs
@@ -30,10 +31,12 @@ def main(arguments: argparse.Namespace) -> int:
     require_environment_for(cases, arguments)
     jobs = selected(planned(cases, environments), arguments.k or "", arguments.m or "")
 
-    recorder = Recorder(settings, Path(arguments.out) if arguments.out else None)
+    out = Path(arguments.out) if arguments.out else None
+    recorder = Recorder(settings, out)
     run, troubles = recorder.run, recorder.troubles
     try:
-        run_jobs(jobs, settings, recorder)
+        with locks.claimed(out):
+            run_jobs(jobs, settings, recorder)
     finally:
         if arguments.junitxml and run.results:
             write_text(Path(arguments.junitxml), run_junit(run, troubles, settings))

@@ -1,6 +1,7 @@
 """The side that hears every result, and the only one that writes files."""
 
 from collections.abc import Generator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -13,17 +14,21 @@ from errdiff.model.result import Result
 from errdiff.model.run import Closing, Record
 from errdiff.plugin import REPORT_ATTRIBUTE, own_options
 from errdiff.render.grid import grid
+from errdiff.support import locks
 from errdiff.support.errors import ErrdiffError
 
 
 class Controller:
     def __init__(self, config: pytest.Config) -> None:
         options = own_options(config)
+        out = config.invocation_params.dir / options["out"] if options["out"] else None
+        held = ExitStack()
+        config.add_cleanup(held.close)
         try:
             self._order = [environment.name for environment in environments_from(options)]
+            held.enter_context(locks.claimed(out))
         except ErrdiffError as error:
             raise pytest.UsageError(str(error)) from None
-        out = config.invocation_params.dir / options["out"] if options["out"] else None
         self._recorder = Recorder(settings_from(options), out)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

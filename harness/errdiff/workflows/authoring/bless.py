@@ -12,6 +12,7 @@ from errdiff.model.facts import Device, EnvironmentFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Result
 from errdiff.model.run import Run
+from errdiff.support import locks
 
 
 @dataclass
@@ -30,9 +31,7 @@ def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Bl
         if result.script == "broken" and result.env in locked and result.verdict != "skipped":
             by_case.setdefault(result.case, []).append(result)
 
-    for case in cases:
-        if case.is_lone or case.id not in by_case:
-            continue
+    def bless_case(case: Case) -> None:
         before = snapshots.read(case.path)
         after = dict(before)
         for result in by_case[case.id]:
@@ -55,6 +54,11 @@ def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Bl
                 del after[key]
         if after != before:
             write_snapshots(case.path, after, list(locked))
+
+    for case in cases:
+        if not case.is_lone and case.id in by_case:
+            with locks.in_turn(case.path):  # or the later of two writers undoes the earlier
+                bless_case(case)
     return blessing
 
 

@@ -2,11 +2,14 @@
 
 import json
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from errdiff.model import results_file
 from errdiff.model.run import Run
+from errdiff.support import locks
 from errdiff.support.errors import UsageError
 from errdiff.support.files import read_text, replace_text
 
@@ -31,6 +34,19 @@ class Folder:
 
     def last_night(self) -> Run:
         return results_file.read(self.baseline) if self.baseline.exists() else Run(complete=True)
+
+    def keep_for_next_night(self, run: Run) -> None:
+        """Whole or not at all, since no other file has the earlier nights."""
+        lines = (f"{results_file.encode(record)}\n" for record in run.records())
+        replace_text(self.baseline, "".join(lines))
+
+    @contextmanager
+    def claimed(self, environments: Iterable[str]) -> Iterator[None]:
+        """Keep other commands from these environments' parts."""
+        with ExitStack() as held:
+            for name in sorted(set(environments)):  # in one order, so that one of two gets them all
+                held.enter_context(locks.claimed(self.part(name)))
+            yield
 
     def begin(self, environments: list[str]) -> None:
         shutil.rmtree(self.parts, ignore_errors=True)
