@@ -4,15 +4,17 @@ Only the chosen one is imported, so that `--help` stays quick.
 """
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from typing import TextIO, TypeVar
 
 from errdiff import __version__
-from errdiff.support.errors import ErrdiffError
+from errdiff.support.errors import ErrdiffError, unforeseen
 
 COMMANDS = {
     "run": "replay cases, and check them against their signatures and snapshots",
@@ -30,35 +32,60 @@ COMMANDS = {
 }
 INTERRUPTED = 130
 
+T = TypeVar("T")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = list(sys.argv[1:] if argv is None else argv)
+    return guarded(_dispatch, list(sys.argv[1:] if argv is None else argv))
+
+
+def _dispatch(argv: list[str]) -> int:
     name = _top_parser().parse_args(argv[:1]).command
     command = importlib.import_module(f"errdiff.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"errdiff {name}", description=command.__doc__)
     command.configure(parser)
-    return guarded(command.main, parser.parse_intermixed_args(argv[1:]))
+    status: int = command.main(parser.parse_intermixed_args(argv[1:]))
+    return status
 
 
-def guarded(command: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
+def guarded(command: Callable[[T], int], arguments: T) -> int:
     """Run a command, and turn whatever stops it into one sentence and an exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # messages outlast a C locale
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job cleans up too
     try:
-        status = command(arguments)
-        sys.stdout.flush()
+        try:
+            return command(arguments)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except ErrdiffError as error:
-        print(f"errdiff: {error}", file=sys.stderr)
-        return error.exit_code
+        return _stop(str(error), error.exit_code)
     except KeyboardInterrupt:
-        print("errdiff: interrupted; what had finished is kept.", file=sys.stderr)
-        return INTERRUPTED
+        return _stop("interrupted; what had finished is kept.", INTERRUPTED)
     except BrokenPipeError:  # `errdiff list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return 128 + 13
+    except Exception as error:
+        _discard(sys.stdout)
+        failure = unforeseen(error)
+        return _stop(str(failure), failure.exit_code)
+
+
+def _stop(sentence: str, status: int) -> int:
+    try:
+        print(f"errdiff: {sentence}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
     return status
+
+
+def _discard(stream: TextIO | None) -> None:
+    """Or Python tries its buffer once more as it ends, and exits with a status of its own."""
+    with contextlib.suppress(OSError):
+        if stream:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _top_parser() -> argparse.ArgumentParser:

@@ -12,6 +12,7 @@ from errdiff.render.run import run_text
 from errdiff.support import locks
 from errdiff.support.errors import UsageError
 from errdiff.support.files import write_text
+from errdiff.workflows.fitting import with_all_their_imports
 from errdiff.workflows.run import planned, run_jobs
 from errdiff.workflows.selection import selected
 
@@ -30,6 +31,8 @@ def main(arguments: argparse.Namespace) -> int:
     environments, settings = environments_from(vars(arguments)), settings_from(vars(arguments))
     require_environment_for(cases, arguments)
     jobs = selected(planned(cases, environments), arguments.k or "", arguments.m or "")
+    if not (arguments.env or arguments.python):
+        jobs = with_all_their_imports(jobs, settings)
 
     out = Path(arguments.out) if arguments.out else None
     recorder = Recorder(settings, out)

@@ -1,6 +1,7 @@
 """Which libraries a script imports."""
 
 import ast
+import sys
 from collections.abc import Iterator
 
 from errdiff.corpus.script import Script
@@ -29,3 +30,13 @@ def requirements(script: Script) -> list[str]:
             names = [" | ".join(dict.fromkeys(names))]
         entries += names
     return list(dict.fromkeys(entries))
+
+
+def other_libraries(script: Script) -> list[str]:
+    """Those that it can't start without, and that `requirements` doesn't know."""
+    tree = script.tree()
+    marked = {line for statement in script.marked for line in statement.lines}
+    nodes = [node for node in tree.body if node.lineno not in marked] if tree else []
+    plain = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    roots = dict.fromkeys(root for node in plain for root in imported_roots(node))
+    return [root for root in roots if root not in {*BY_MODULE, *sys.stdlib_module_names, "."}]

@@ -70,6 +70,19 @@ class Script:
     def mistakes(self) -> list[Statement]:
         return [s for s in self.statements if _MISTAKE_HERE.search(s.comments)]
 
+    @property
+    def failures(self) -> list[Statement]:
+        """Those marked `# fails here`, under any name."""
+        return [s for s in self.statements if _FAILS_HERE.search(s.comments)]
+
+    @property
+    def marked(self) -> list[Statement]:
+        return [*self.mistakes, *self.failures]
+
+
+def is_import(statement: str) -> bool:
+    return statement.startswith(("import ", "from "))
+
 
 def _logical_lines(code: str) -> Iterator[Statement]:
     """A comment on a line of its own belongs to the statement below it."""

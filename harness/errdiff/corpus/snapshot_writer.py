@@ -9,27 +9,28 @@ import tomlkit
 from tomlkit.exceptions import InvalidStringError
 
 from errdiff.corpus import snapshots
-from errdiff.corpus.snapshots import environment_of
-from errdiff.model.result import Diagnostic
+from errdiff.corpus.snapshots import Snapshot, environment_of
+from errdiff.model.observation import LATEST_READING
 from errdiff.support.files import replace_text
 
 _HEADING = "# Written by `errdiff bless`. Read its diff; don't edit it."
 
 
-def write_snapshots(folder: Path, found: Mapping[str, Diagnostic], order: Sequence[str]) -> None:
+def write_snapshots(folder: Path, found: Mapping[str, Snapshot], order: Sequence[str]) -> None:
     """`order` names the environments, oldest first, so that the file reads as a history."""
     rank = {name: index for index, name in enumerate(order)}
-    entries: dict[Diagnostic, list[str]] = {}
+    entries: dict[Snapshot, list[str]] = {}
     for name in sorted(found, key=lambda k: (rank.get(environment_of(k), len(rank)), k)):
         entries.setdefault(found[name], []).append(name)
 
-    tables = [{"envs": names, **_fields(diagnostic)} for diagnostic, names in entries.items()]
+    tables = [{"envs": names, **_fields(snapshot)} for snapshot, names in entries.items()]
     text = tomlkit.dumps({"format": snapshots.FORMAT, "snapshot": tables})
     replace_text(folder / snapshots.FILE_NAME, f"{_HEADING}\n{text}")
 
 
-def _fields(diagnostic: Diagnostic) -> dict[str, object]:
-    fields: dict[str, object] = {}
+def _fields(snapshot: Snapshot) -> dict[str, object]:
+    diagnostic, reading = snapshot
+    fields: dict[str, object] = {} if reading == LATEST_READING else {"reading": reading}
     for name in snapshots.FIELDS:
         value = getattr(diagnostic, name)
         if isinstance(value, str):

@@ -25,6 +25,8 @@ class Job:
     proof: Proof = ONCE
     doubted: tuple[Role, ...] = ROLES  # these are confirmed whenever they aren't as expected
     earlier: tuple[Observation, ...] = ()  # runs of its one script that count towards the proof
+    masks_noise: bool = False  # runs that differ only in a name or a number aren't flaky
+    is_anew: bool = False  # the cache of results is neither read nor written
 
 
 @dataclass(frozen=True)

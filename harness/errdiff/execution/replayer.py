@@ -21,7 +21,7 @@ from errdiff.messages.judge import judged
 from errdiff.model.facts import Device
 from errdiff.model.observation import Observation
 from errdiff.model.result import Result, Role
-from errdiff.support.errors import ErrdiffError, UnavailableError
+from errdiff.support.errors import ErrdiffError, UnavailableError, unforeseen
 
 
 class Replayer:
@@ -58,6 +58,8 @@ class Replayer:
                 replay = not_run(job, role, error, "skipped")
             except ErrdiffError as error:
                 replay = not_run(job, role, error)
+            except Exception as error:  # it costs this script only, and is no verdict on it
+                replay = not_run(job, role, unforeseen(error))
             yield replay
         if isinstance(job.environment, Locked) and job.environment.disposable:
             self.close()  # so that its build may be removed
@@ -71,10 +73,11 @@ class Replayer:
             raise _NeedsGpu("The case needs a GPU, which this release can't use", "choose another")
 
         facts = job.environment.facts(device)
-        entry = self._cache.entry(job, role) if self._cache else None
+        entry = self._cache.entry(job, role) if self._cache and not job.is_anew else None
         results = [judged(job.case, role, facts, seen) for seen in self._known(job, entry)]
         known_count = len(results)
-        while kind := next_run(results, _proof_for(job, role, results)):
+        masks_noise = job.masks_noise
+        while kind := next_run(results, _proof_for(job, role, results), masks_noise=masks_noise):
             self._device(job.environment)
             may_fork = self._settings.may_fork and kind == "any"
             seen = self._runner.observe(job, role, may_fork=may_fork)
@@ -85,7 +88,7 @@ class Replayer:
                 cache.save(entry, job, results)
         return Replay(
             job,
-            conclusion(results),
+            conclusion(results, masks_noise=masks_noise),
             runs=tuple(result.raw for result in results if result.raw),
             device=device,
             is_cached=len(results) == known_count,

@@ -44,6 +44,7 @@ class Wording:
     """The habits of its messages. All but the last two are regular expressions."""
 
     noise: tuple[tuple[str, str], ...] = ()  # what varies between runs, and its replacement
+    chatter: tuple[str, ...] = ()  # the starts of what it prints whatever the script does
     wrappers: tuple[str, ...] = ()  # the starts of lines that say nothing of their own
     prefixes: tuple[str, ...] = ()  # what stands before a line's own words
     bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things

@@ -16,6 +16,7 @@ def _merged(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
 _ALL = [library.wording for library in LIBRARIES]
 
 NOISE = _merged(wording.noise for wording in _ALL)
+CHATTER = _merged(wording.chatter for wording in _ALL)
 WRAPPERS = _merged(wording.wrappers for wording in _ALL)
 PREFIXES = _merged(wording.prefixes for wording in _ALL)
 BOOKKEEPING = _merged(wording.bookkeeping for wording in _ALL)

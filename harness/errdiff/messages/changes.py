@@ -47,7 +47,8 @@ class Change(Struct, frozen=True, kw_only=True):
 
 def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) -> Change | None:
     """None if the user is told the same, or if either script wasn't run."""
-    before, after = old.diagnostic, new.diagnostic
+    reading = min(old.reading, new.reading)
+    before, after = old.read_by(reading), new.read_by(reading)
     if before == after or not (old.outcome and new.outcome):
         return None
     grading = grade(

@@ -3,29 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 from packaging.utils import canonicalize_name
 
 from errdiff.messages.changes import WORST_FIRST, Change, Kind, Labels, change_between
+from errdiff.messages.gaps import Gap, Pair, gap_in, import_regressions
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
-from errdiff.model.finding import Finding, finding
-from errdiff.model.result import Result, Role
+from errdiff.model.finding import Finding
+from errdiff.model.result import Diagnostic, Result
 from errdiff.model.run import Run
 from errdiff.support.errors import UnavailableError, UsageError
 
-
-class Gap(Struct, frozen=True, kw_only=True):
-    """A script that couldn't be compared, and the side that is to blame."""
-
-    case: str
-    script: Role
-    env: str | None = None
-    side: Literal["old", "new"]
-    why: Literal["error", "flaky", "missing", "skipped"]
-    reason: str | Finding | None = None  # a result's own words, or an objection to it
+D = TypeVar("D", bound=Diagnostic)
 
 
 class Moved(Struct, frozen=True, kw_only=True):
@@ -37,12 +29,22 @@ class Moved(Struct, frozen=True, kw_only=True):
     new: str | None
 
 
+class Unchanged(Struct, frozen=True):
+    """What a lone script told on both sides, for its author to see that it is the right thing."""
+
+    case: str
+    env: str | None
+    diagnostic: Diagnostic
+
+
 @dataclass
 class Comparison:
     old: str
     new: str
     changes: list[Change] = field(default_factory=list)  # worst first
-    unchanged: int = 0
+    unchanged: int = 0  # scripts
+    cases: int = 0  # that were tried, lone scripts apart
+    lone: list[Unchanged] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     incomplete: list[str] = field(default_factory=list)  # the labels of runs that were cut off
     moved: list[Moved] = field(default_factory=list)
@@ -66,27 +68,51 @@ def diff_runs(
     comparison.incomplete = [
         label for label, run in zip(labels, (old, new), strict=True) if not run.complete
     ]
-    cases = {**(corpus or {}), **old.cases, **new.cases}
+    found = list(_described_pairs(old, new, {**(corpus or {}), **old.cases, **new.cases}))
+    comparison.cases = len({pair.case.id for pair in found if not pair.case.lone})
     contract_only = _has_only_contract_fields(old) or _has_only_contract_fields(new)
-    for before, after in pairs(old, new):
-        if gap := _gap(before, after):
+    for pair in found:
+        if gap := gap_in(pair):
             comparison.gaps.append(gap)
-        elif before and after:
-            if contract_only:
-                before, after = (
-                    replace(r, chain=(), output=(), statement=None) for r in (before, after)
-                )
-            case = cases.get(after.case) or CaseFacts(
-                id=after.case, lone=after.verdict == "observed"
-            )
-            if change := change_between(before, after, case, labels):
+        elif pair.old and pair.new:
+            before, after = (_contract(r) if contract_only else r for r in (pair.old, pair.new))
+            if change := change_between(before, after, pair.case, labels):
                 comparison.changes.append(change)
-            else:
-                comparison.unchanged += 1
+                continue
+            comparison.unchanged += 1
+            if pair.case.lone:
+                comparison.lone.append(Unchanged(after.case, pair.env, after.diagnostic))
+    comparison.changes += import_regressions(found, labels)
     comparison.changes.sort(
         key=lambda c: (WORST_FIRST.index(c.grade), get_args(Kind).index(c.kind))
     )
     return comparison
+
+
+def _described_pairs(old: Run, new: Run, cases: Mapping[str, CaseFacts]) -> Iterator[Pair]:
+    def whose(results: tuple[Result | None, Result | None]) -> Result:
+        return next(filter(None, reversed(results)))
+
+    found = list(pairs(old, new))
+    controls = {
+        (result.case, result.env, result.device): results
+        for results in found
+        if (result := whose(results)).script == "fixed"
+    }
+    for results in found:
+        result = whose(results)
+        is_lone = result.verdict == "observed"
+        case = cases.get(result.case) or CaseFacts(id=result.case, lone=is_lone)
+        yield Pair(case, *results, controls.get((result.case, result.env, result.device), ()))
+
+
+def _contract(result: Result) -> Result:
+    first = result.first_reading and _contract_fields(result.first_reading)
+    return replace(_contract_fields(result), first_reading=first)
+
+
+def _contract_fields(diagnostic: D) -> D:
+    return replace(diagnostic, chain=(), output=(), statement=None)
 
 
 def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
@@ -112,25 +138,6 @@ def _sole_environment(run: Run) -> str | None:
 
 def _has_only_contract_fields(run: Run) -> bool:
     return not run.cases and not any(r.chain or r.output or r.statement for r in run.results)
-
-
-def _gap(before: Result | None, after: Result | None) -> Gap | None:
-    present = [result for result in (before, after) if result]
-    case, script = present[0].case, present[0].script
-    env = present[0].env if present[0].env == present[-1].env else None
-    sides: dict[Literal["old", "new"], Result | None] = {"new": after, "old": before}
-    for why in ("flaky", "error", "skipped"):
-        for side, result in sides.items():
-            if result and (result.verdict if result.outcome else _not_run(result)) == why:
-                reason = finding("runs-disagree") if why == "flaky" else result.reason
-                return Gap(case=case, script=script, env=env, side=side, why=why, reason=reason)
-    if len(present) == 1:
-        return Gap(case=case, script=script, env=env, side="old" if after else "new", why="missing")
-    return None
-
-
-def _not_run(result: Result) -> str:
-    return "skipped" if result.verdict == "skipped" else "error"
 
 
 def moved_between(

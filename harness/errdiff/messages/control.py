@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from errdiff.corpus.script import Script
+from errdiff.messages.reaching import failed_import, library_wont_import, why_not_run_by_itself
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Result, Role
 
@@ -10,25 +11,15 @@ from errdiff.model.result import Result, Role
 def objection(results: Mapping[Role, Result], script: Script) -> Finding | None:
     """Why what one case did in one environment tells nothing of its mistake.
 
-    `script` is the broken one. Without a fixed one, its own imports are the control.
+    `script` is the broken one. Without a fixed one, what precedes its mistake is the control.
     """
     if fixed := results.get("fixed"):
         has_failed = fixed.outcome not in ("passes", None)
         return finding("control-fails", ending=fixed.diagnostic) if has_failed else None
-    return _failed_import(results["broken"], script)
+    return _of_a_lone_script(results["broken"], script)
 
 
-def _failed_import(lone: Result, script: Script) -> Finding | None:
-    """A name that a working library lacks is a result: it may be the very error that is sought."""
-    if lone.raw is None or lone.outcome == "passes":
-        return None
-    if lone.type == "SyntaxError" and lone.statement is None and script.tree():
-        return finding("python-too-old", ending=lone.diagnostic)
-    if not (lone.statement or "").startswith(("import ", "from ")):
-        return None
-    if lone.type == "ModuleNotFoundError" and "." not in (lone.message or ""):
-        return finding("package-absent", ending=lone.diagnostic)
-    frames = lone.raw.exceptions[0].frames if lone.raw.exceptions else ()
-    if not frames or frames[-1].file != lone.raw.script_path:
-        return finding("import-fails", statement=lone.statement, ending=lone.diagnostic)
-    return None
+def _of_a_lone_script(lone: Result, script: Script) -> Finding | None:
+    if library_wont_import(lone, script):
+        return failed_import(lone, script)
+    return why_not_run_by_itself(lone, script)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from errdiff.corpus import snapshots
 from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import Signature, as_list
+from errdiff.messages.incidentals import with_sets_in_order
 from errdiff.messages.normalize import diagnose, whole_output
 from errdiff.model.facts import EnvironmentFacts
 from errdiff.model.observation import Observation
@@ -22,11 +23,19 @@ def judged(
     name, packages = environment.environment, environment.packages
     device = environment.device.kind if environment.device else "cpu"
     actual = diagnose_script(case, role, observation)
+    as_of_old = observation.for_first_reading()
+    first = diagnose_script(case, role, as_of_old)
     misses = signature_misses(case, role, packages, observation, actual)
+    if misses and not signature_misses(case, role, packages, as_of_old, first):
+        misses = []  # it may quote what an earlier release showed
     verdict: Verdict = "mismatch" if misses else "observed" if case.is_lone else "ok"
     if verdict == "ok" and role == "broken" and environment.lock:
-        expected = snapshots.expected(snapshots.read(case.path), name, device)
-        misses = differences(expected, actual, "snapshot") if expected else [NO_SNAPSHOT]
+        expected = snapshots.expected(snapshots.read_with_readings(case.path), name, device)
+        if expected is None:
+            misses = [NO_SNAPSHOT]
+        else:
+            read = first if expected.reading == 1 else actual
+            misses = differences(expected.diagnostic, read, "snapshot")
         verdict = "changed" if misses else "ok"
     signature = case.signature_for(packages) if role == "broken" else None
     return Result(
@@ -40,6 +49,8 @@ def judged(
         accepted=bool(signature and signature.accepted and actual.outcome == "passes"),
         mode="warm" if observation.forked else "cold",
         seconds=observation.seconds,
+        reading=observation.reading,
+        first_reading=None if first == actual else first,
         raw=observation,
     )
 
@@ -72,9 +83,10 @@ def signature_misses(
 
 def fits(signature: Signature, diagnostic: Diagnostic) -> bool:
     """As far as a snapshot can tell: it has no traceback, and only some of the output."""
+    in_order = replace(signature, message=list(map(with_sets_in_order, as_list(signature.message))))
     return (
         diagnostic.outcome == signature.outcome
-        and not any(_text_misses(signature, diagnostic))
+        and not all(any(_text_misses(each, diagnostic)) for each in (signature, in_order))
         and all(piece in "\n".join(diagnostic.output) for piece in as_list(signature.output))
     )
 

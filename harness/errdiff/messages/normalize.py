@@ -1,72 +1,92 @@
-"""Removing what varies between runs, machines and builds, and nothing else."""
+"""Removing what varies between runs, machines and builds, and nothing else.
+
+Stored snapshots and results must stay true, so the rules are numbered, and a *reading* that has
+been released is kept. The first takes less of the output, and erases numbers by their look.
+"""
 
 import itertools
 import re
 from collections.abc import Iterable
 
-from errdiff.corpus.script import Script
+from errdiff.corpus.script import Script, is_import
 from errdiff.libraries import wording
+from errdiff.messages.incidentals import without_incidentals
+from errdiff.messages.remarks import told
 from errdiff.model.observation import Observation, Raised
 from errdiff.model.result import Diagnostic
 
 _PATH = r"[\w./@+~-]"
 _PATH_START = rf"(?<!{_PATH})"  # anchored, so that a long word costs linear time
 _LIBRARY_FILE = r"<(?:lib|tmp|cache)>/[^\s\"':]{1,300}"
+_SYSTEM_PREFIXES = ("", "/", "/usr", "/usr/local")  # these hold much besides Python
+
+
+def _compiled(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in rules]
+
 
 _ANSI = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
-_RULES = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in [
-        # Paths whose start a library has cut off, so that they escaped the literal rules.
-        (rf"{_PATH_START}(?<!>){_PATH}*/(?:site|dist)-packages/", "<lib>/"),
-        (rf"{_PATH_START}{_PATH}*errdiff-scratch-\w+/work/", ""),
-        *wording.NOISE,
-        # Random names from `tempfile`.
-        (r"(<(?:tmp|cache)>/(?:[\w.-]+/){0,4}?tmp)\w{8}", r"\1<id>"),
-        # Line numbers in libraries. The script's own stay.
-        (rf'(File "(?:{_LIBRARY_FILE}|<frozen [\w.]+>)", line )\d+', r"\1N"),
-        (rf"({_LIBRARY_FILE}\.pyx?:)\d+", r"\1N"),
-        (r"(\.(?:cc|cpp|cu|h):)\d+", r"\1N"),
-        # Addresses, and the same as bare object ids.
-        (r"\b0x[0-9a-fA-F]{9,16}\b|(?<= at )0x[0-9a-fA-F]{6,16}\b", "0x<id>"),
-        (r"(?<![\d.])(?:9\d|1[2-4]\d|28\d)\d{12}(?!\d|\.\d)", "<id>"),
-        # The time and the thread at the start of a log line.
-        (r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.,]\d+:? ", ""),
-        (r"^([IWEF])\d{4} \d\d:\d\d:\d+\.\d+ +(?:\d+|<id>) ", r"\1 "),
-    ]
-]
-# Deprecations concern the script's age, not its mistake. A signature may still name one.
+_EVERY_READING = _compiled(
+    # Paths whose start a library has cut off, so that they escaped the literal rules.
+    (rf"{_PATH_START}(?<!>){_PATH}*/(?:site|dist)-packages/", "<lib>/"),
+    (rf"{_PATH_START}{_PATH}*errdiff-scratch-\w+/work/", ""),
+    *wording.NOISE,
+    # Random names from `tempfile`.
+    (r"(<(?:tmp|cache)>/(?:[\w.-]+/){0,4}?tmp)\w{8}", r"\1<id>"),
+    # Line numbers in libraries. The script's own stay.
+    (rf'(File "(?:{_LIBRARY_FILE}|<frozen [\w.]+>)", line )\d+', r"\1N"),
+    (rf"({_LIBRARY_FILE}\.pyx?:)\d+", r"\1N"),
+    (r"(\.(?:cc|cpp|cu|h):)\d+", r"\1N"),
+)
+_GLOG_TIME_AND_THREAD = (r"^([IWEF])\d{4} \d\d:\d\d:\d+\.\d+ +(?:\d+|<id>) ", r"\1 ")
+_FIRST_READING = _compiled(
+    (r"\b0x[0-9a-fA-F]{9,16}\b|(?<= at )0x[0-9a-fA-F]{6,16}\b", "0x<id>"),
+    (r"(?<![\d.])(?:9\d|1[2-4]\d|28\d)\d{12}(?!\d|\.\d)", "<id>"),
+    (r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.,]\d+:? ", ""),
+    _GLOG_TIME_AND_THREAD,
+)
+_SECOND_READING = _compiled(
+    _GLOG_TIME_AND_THREAD,
+    (r"^(Exception in thread Thread-)\d+(?: \(.*\))?:$", r"\1N:"),
+)
+# All that the first reading took from the output, and only of a script that passes.
 _WARNING = re.compile(r".+?:\d+: (?!Deprecation|PendingDeprecation|Future|Resource)\w*Warning: ")
-# Python warns of these only while it compiles a library, and so only in the first run.
 _WHILE_COMPILING = re.compile(r"<lib>/\S+ SyntaxWarning: ")
 
 
 def normalize(text: str, observation: Observation | None = None) -> str:
-    """`observation` knows the paths of the run that printed `text`."""
+    """`observation` knows the run that printed `text`, and by which reading it is read."""
+    observation = observation or Observation()
     text = _ANSI.sub("", text).replace("\x1b", "\\x1b")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    for path, placeholder in _placeholders(observation) if observation else ():
+    for path, placeholder in _placeholders(observation):
         text = text.replace(path, placeholder)
     text = "\n".join(line.rstrip() for line in text.split("\n"))
-    for pattern, replacement in _RULES:
+    is_first = observation.reading == 1
+    for pattern, replacement in _EVERY_READING + (_FIRST_READING if is_first else _SECOND_READING):
         text = pattern.sub(replacement, text)
+    if not is_first:
+        text = without_incidentals(_without_prefixes(text, observation), observation)
     return text.strip("\n")
 
 
 def diagnose(observation: Observation, script: Script, pieces: Iterable[str] = ()) -> Diagnostic:
-    """`pieces` choose the lines of output that are part of the diagnosis."""
+    """Lines of output that hold one of `pieces` are part of the diagnosis, whatever they are."""
     raised, *others = observation.exceptions or [None]
     lines = observation.script_lines
     statement = script.statement_at(lines[-1]) if lines else None
     message = _message(raised, observation) if raised else _cause_of_death(observation)
     seen = [(o.type, _message(o, observation)) for o in others if o and not o.hidden]
     chain = [f"{kind}: {words}".strip() for kind, words in seen if not _repeats(words, message)]
+    output = _told_output(observation, script)
+    told_lines = {line for entry in output for line in entry.split("\n")}
+    output += [line for line in _named_output(observation, pieces) if line not in told_lines]
     return Diagnostic(
         outcome=observation.outcome,
         type=raised.type if raised else None,
         message=message,
         chain=tuple(chain),
-        output=_telling_output(observation, list(pieces)),
+        output=tuple(dict.fromkeys(output)),
         statement=statement.text if statement else None,
     )
 
@@ -85,6 +105,17 @@ def _placeholders(observation: Observation) -> list[tuple[str, str]]:
         paths |= {f"{scratch}/work/": "", f"{scratch}/work": "."}
         paths |= {f"{scratch}/home": "~", f"{scratch}/tmp": "<tmp>"}
     return sorted(paths.items(), key=lambda item: -len(item[0]))
+
+
+def _without_prefixes(text: str, observation: Observation) -> str:
+    """The folders themselves, and whatever else lies in an environment."""
+    folders = dict.fromkeys(observation.import_roots, "<lib>")
+    folders |= dict.fromkeys(observation.prefixes, "<python>")
+    for folder in sorted(folders.keys() - _SYSTEM_PREFIXES, key=len, reverse=True):
+        if folder in text and folder.startswith("/"):
+            whole = rf"{_PATH_START}{re.escape(folder)}(?![\w-]|\.\w)"
+            text = re.sub(whole, folders[folder], text)
+    return text
 
 
 def _message(raised: Raised, observation: Observation) -> str:
@@ -106,14 +137,19 @@ def _cause_of_death(observation: Observation) -> str | None:
     return f"exit status {observation.exit_status}"
 
 
-def _telling_output(observation: Observation, pieces: list[str]) -> tuple[str, ...]:
-    lines: list[str] = []
-    if observation.outcome == "passes":  # a warning is then all that the user is told
-        warnings = filter(_WARNING.match, observation.stderr.split("\n"))
-        normal = (normalize(line, observation) for line in warnings)
-        lines += itertools.filterfalse(_WHILE_COMPILING.match, normal)
-    if pieces:
-        parts = [part for piece in pieces for part in piece.split("\n") if part.strip()]
-        everything = whole_output(observation).split("\n")
-        lines += [line for line in everything if any(part in line for part in parts)]
-    return tuple(dict.fromkeys(lines))
+def _told_output(observation: Observation, script: Script) -> list[str]:
+    if remarks := observation.remarks:
+        import_is_the_mistake = any(is_import(statement.text) for statement in script.marked)
+        entries = told(observation, remarks, import_is_the_mistake)
+        return [normal for entry in entries if (normal := normalize(entry, observation))]
+    if observation.outcome != "passes":
+        return []
+    warnings = filter(_WARNING.match, observation.stderr.split("\n"))
+    normals = (normalize(line, observation) for line in warnings)
+    return list(itertools.filterfalse(_WHILE_COMPILING.match, normals))
+
+
+def _named_output(observation: Observation, pieces: Iterable[str]) -> list[str]:
+    parts = [part for piece in pieces for part in piece.split("\n") if part.strip()]
+    lines = whole_output(observation).split("\n") if parts else []
+    return [line for line in lines if any(part in line for part in parts)]

@@ -3,8 +3,11 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Outcome = Literal["raises", "passes", "crashes", "hangs"]
+Reading = Literal[1, 2]  # the edition of the rules by which an observation becomes a diagnostic
+LATEST_READING: Reading = 2
 
 
 class Frame(Struct, frozen=True):
@@ -23,23 +26,42 @@ class Raised(Struct, frozen=True, omit_defaults=True):
     hidden: bool = False  # by `raise ... from`, so the user doesn't see it
 
 
+class Remarks(Struct, frozen=True, omit_defaults=True):
+    """The output, less the uncaught exception's traceback. An entry is a line, or a warning."""
+
+    stdout: str = ""  # outside imports
+    stderr: tuple[str, ...] = ()  # likewise
+    at_import: tuple[str, ...] = ()  # standard error, while a library was imported
+
+
 class Observation(Struct, frozen=True, omit_defaults=True):
     outcome: Outcome | None = None
     exceptions: tuple[Raised, ...] = ()  # the uncaught one first
     stack: tuple[Frame, ...] = ()  # the main thread at a crash or a hang
     stdout: str = ""
     stderr: str = ""
+    remarks: Remarks | None = None  # the first release's probe didn't give them
     exit_status: int | None = None
+    exit_line: int | None = None  # the script's outermost line at a `sys.exit`
     signal: str | None = None
     out_of_memory: bool = False
     seconds: float = 0.0
     forked: bool = False
-    # The paths that normalising erases.
+    # What normalising erases: the run's own times, addresses and paths.
+    clock: tuple[str, str] = ("", "")  # as it began and ended
+    memory: tuple[tuple[int, int], ...] = ()  # its ranges of addresses, if they are known
     script_path: str = ""
     scratch: str = ""
     import_roots: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
     cache_roots: tuple[str, ...] = ()
+
+    @property
+    def reading(self) -> Reading:
+        return 1 if self.remarks is None else LATEST_READING
+
+    def for_first_reading(self) -> "Observation":
+        return replace(self, remarks=None)
 
     @property
     def script_lines(self) -> list[int]:

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
-from errdiff.model.observation import Observation, Outcome
+from errdiff.model.observation import Observation, Outcome, Reading
 
 Role = Literal["broken", "fixed"]
 Verdict = Literal["ok", "changed", "mismatch", "flaky", "skipped", "error", "observed"]
@@ -19,7 +19,7 @@ class Diagnostic(Struct, frozen=True, kw_only=True):
     type: str | None = None
     message: str | None = None  # with the exception's notes
     chain: tuple[str, ...] = ()  # "Type: message" of each other exception that the user sees
-    output: tuple[str, ...] = ()  # warnings, and the lines that a signature names
+    output: tuple[str, ...] = ()  # the other remarks, and the lines that a signature names
     statement: str | None = None  # the script's innermost statement at the failure
 
     @property
@@ -65,8 +65,14 @@ class Result(Diagnostic, frozen=True, kw_only=True):
     accepted: bool = False  # the signature says that the library rightly takes this code
     mode: Literal["warm", "cold"] | None = None
     seconds: float | None = None
+    reading: Reading = 1
+    first_reading: Diagnostic | None = None  # where that differs, for comparing with older results
     raw: Observation | None = None
 
     @property
     def diagnostic(self) -> Diagnostic:
         return Diagnostic(**{name: getattr(self, name) for name in Diagnostic.__struct_fields__})
+
+    def read_by(self, reading: Reading) -> Diagnostic:
+        """`reading` is no later than its own."""
+        return (self.first_reading if reading == 1 else None) or self.diagnostic

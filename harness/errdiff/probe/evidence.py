@@ -1,29 +1,30 @@
 """Reading what a script left in the scratch folder."""
 
+import contextlib
 import linecache
 import marshal
 import os
 import re
-from typing import Any, Dict, List
+from typing import Any, Dict, List, Optional
 
 from . import OUTPUT_LIMIT, cut_notice
 from .scratch import Scratch
-from .witness import EXCEPTION_FILE, STACK_FILE
+from .witness import EXCEPTION_FILE, EXIT_FILE, STACK_FILE
 
-STREAMS = ("stdout", "stderr")
 _CODE_LIMIT = 300
 
 
-def output(path: str) -> str:
+def output(path: str, start: int = 0, end: Optional[int] = None) -> str:
     try:
         with open(path, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
+            size = (os.fstat(file.fileno()).st_size if end is None else end) - start
+            file.seek(start)
             if size <= OUTPUT_LIMIT:
-                data = file.read()
+                data = file.read(max(size, 0))
             else:
                 half = OUTPUT_LIMIT // 2
                 data = file.read(half) + cut_notice(size - 2 * half, "bytes").encode()
-                file.seek(size - half)
+                file.seek(start + size - half)
                 data += file.read(half)
     except FileNotFoundError:
         return ""
@@ -31,11 +32,10 @@ def output(path: str) -> str:
 
 
 def witnessed(scratch: Scratch) -> Dict[str, Any]:
-    try:
-        with open(scratch.path(EXCEPTION_FILE), "rb") as file:
-            record: Dict[str, Any] = marshal.load(file)
-    except FileNotFoundError:
-        return {"exceptions": [], "roots": []}
+    record: Dict[str, Any] = {"exceptions": [], "roots": [], "memory": [], "exit_line": None}
+    for name in (EXIT_FILE, EXCEPTION_FILE):
+        with contextlib.suppress(FileNotFoundError), open(scratch.path(name), "rb") as file:
+            record.update(marshal.load(file))
     for exception in record["exceptions"]:
         _add_code(exception["frames"])
     return record
@@ -52,11 +52,15 @@ def main_thread_stack(scratch: Scratch) -> List[Dict[str, Any]]:
     return frames[::-1]
 
 
+def code_at(file: str, line: int) -> str:
+    """Clear `linecache` afterwards: the next script has the same path."""
+    try:
+        return linecache.getline(file, line).strip() if os.path.isfile(file) else ""
+    except (SyntaxError, ValueError):  # a file that can't be decoded
+        return ""
+
+
 def _add_code(frames: List[Dict[str, Any]]) -> None:
     for frame in frames:
-        try:
-            frame["code"] = linecache.getline(frame["file"], frame["line"]).strip()[:_CODE_LIMIT]
-        except (SyntaxError, ValueError):  # a file that can't be decoded
-            frame["code"] = ""
-        # The next script has the same path, and a forked one would inherit the entry.
-        linecache.cache.pop(frame["file"], None)
+        frame["code"] = code_at(frame["file"], frame["line"])[:_CODE_LIMIT]
+    linecache.clearcache()

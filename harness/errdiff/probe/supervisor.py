@@ -4,34 +4,39 @@ The protocol is JSON lines on standard input and output:
 
     -> {"preload": [...], "caches": {...}, "timeout": 60}
     <- {"ready": true}
-    -> a job (see `runners/probe_protocol.py`)
-    <- {"pid": 123}, then {"observation": {...}}; or at any time {"fault": "why"}
+    -> a job (see `execution/runners/probe_protocol.py`)
+    <- {"pid": 123} every few seconds, then {"observation": {...}}; or at any time {"fault": "why"}
 
 When its input closes, the supervisor kills what is running and removes the scratch folder.
 """
 
 import json
 import os
+import re
 import signal
 import sys
 import time
-from typing import Any, Dict, Optional
+from functools import partial
+from typing import Any, Dict, Optional, Set
 
 from . import ROLE_VARIABLE, evidence, system
+from .asides import STREAMS
 from .fork import Template
+from .remarks import remarks
 from .scratch import Scratch
 from .watch import Ending, HarnessGone, watch
 
 # With less than this left, a script that fails may have failed for want of space.
 _LOW_SPACE_BYTES = 64 * 1024
+_PROBE = os.path.dirname(__file__)
 
 
-def serve(root: str, fresh_variables: Dict[str, str]) -> None:
+def serve(root: str, fresh_variables: Dict[str, str], fresh_modules: Set[str]) -> None:
     """Return only in a forked child, so that CPython goes on to run its script."""
     supervisor = _Supervisor(Scratch(root), fresh_variables)
     pid = os.getpid()
     try:
-        supervisor.serve()
+        supervisor.serve(fresh_modules)
     except (HarnessGone, BrokenPipeError):
         pass
     except OSError as error:
@@ -53,17 +58,18 @@ class _Supervisor:
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
         self._template: Optional[Template] = None
-        self._import_output = dict.fromkeys(evidence.STREAMS, "")
+        self._born = time.time()
+        self._import_output = dict.fromkeys(STREAMS, "")
 
     def send(self, **reply: Any) -> None:
         self._replies.write(json.dumps(reply).encode() + b"\n")
         self._replies.flush()
 
-    def serve(self) -> None:
+    def serve(self, fresh_modules: Set[str]) -> None:
         settings = self._receive()
         self.scratch.create(settings["caches"])
         system.adopt_orphans()
-        if settings["preload"] and not self._warm_up(settings):
+        if settings["preload"] and not self._warm_up(settings, fresh_modules):
             self.send(fault="the library can't be imported once and forked")
             return
         self.scratch.keep_present_files()
@@ -81,8 +87,12 @@ class _Supervisor:
             if pid == 0:
                 self._start_script(job["script"])
                 return
-            self.send(pid=pid)
-            ending = watch(pid, job, self.scratch, self._requests.fileno())
+            still_running = partial(self.send, pid=pid)
+            ending = watch(pid, job, self.scratch, self._requests.fileno(), still_running)
+            if ending.reason == "starved":
+                self.scratch.reset()
+                self.send(starved=True)
+                continue
             observation = self._observe(job, ending, time.monotonic() - started, settings["caches"])
             if job["keep"]:
                 self.scratch.copy_work_to(job["keep"])
@@ -95,20 +105,22 @@ class _Supervisor:
             raise HarnessGone
         return json.loads(line.decode())
 
-    def _warm_up(self, settings: Dict[str, Any]) -> bool:
+    def _warm_up(self, settings: Dict[str, Any], fresh_modules: Set[str]) -> bool:
         self._redirect_streams()
-        self._template = Template(self.scratch)
+        self._template = Template(self.scratch, fresh_modules)
         forkable = self._template.preload(settings["preload"], settings["timeout"])
-        for stream in evidence.STREAMS:
+        for stream in STREAMS:
             self._import_output[stream] = evidence.output(self.scratch.path(stream))
             os.unlink(self.scratch.path(stream))
-        return forkable
+        # A warning that blames the importer has to name the script's own line.
+        blames_us = re.search(rf"(?m)^{re.escape(_PROBE)}\S+:\d+: ", self._import_output["stderr"])
+        return forkable and not blames_us
 
     def _redirect_streams(self) -> None:
         """Descriptors, not `sys.stderr`: native code writes too. Files, since pipes fill up."""
         writing = os.O_WRONLY | os.O_CREAT | os.O_APPEND
         targets = [(os.devnull, os.O_RDONLY)]
-        targets += [(self.scratch.path(stream), writing) for stream in evidence.STREAMS]
+        targets += [(self.scratch.path(stream), writing) for stream in STREAMS]
         for number, (path, flags) in enumerate(targets):
             descriptor = os.open(path, flags)
             os.dup2(descriptor, number)
@@ -147,6 +159,7 @@ class _Supervisor:
         if outcome != "passes":
             self._refuse_full_disk()
 
+        began = self._born if self._template else time.time() - seconds
         observation = {
             "outcome": outcome,
             "exceptions": witnessed["exceptions"],
@@ -155,6 +168,10 @@ class _Supervisor:
             "out_of_memory": ending.reason == "memory",
             "seconds": round(seconds, 3),
             "forked": self._template is not None,
+            "exit_line": witnessed["exit_line"],
+            "remarks": remarks(self.scratch, self._import_output["stderr"]),
+            "clock": [_clock(began - 1), _clock(time.time() + 1)],
+            "memory": witnessed["memory"],
             "script_path": os.path.join(self.scratch.work, job["script"]),
             "scratch": self.scratch.root,
             "import_roots": sorted(set(sys.path + witnessed["roots"])),
@@ -171,6 +188,10 @@ class _Supervisor:
         disk = os.statvfs(self.scratch.root)
         if disk.f_blocks and disk.f_bavail * disk.f_frsize < _LOW_SPACE_BYTES:
             raise OSError(0, "No space left on device")
+
+
+def _clock(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
 
 
 def _signal_name(number: int) -> str:

@@ -3,10 +3,11 @@
 import contextlib
 import ctypes
 import os
+import re
 import resource
 import signal
 import sys
-from typing import Iterator, List, Tuple
+from typing import Iterator, List, NamedTuple, Tuple
 
 from . import FILE_LIMIT, OUTPUT_LIMIT
 
@@ -14,6 +15,10 @@ _libc = ctypes.CDLL(None)
 _IS_LINUX = sys.platform == "linux"
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _PUNCH_HOLE_AND_KEEP_SIZE = 3
+_COMPILER = re.compile(
+    rb"cc1(plus)?|(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-\d+)?|as|collect2|ld(\.\w+)?|lto1"
+    rb"|nvcc|cicc|ptxas|gfortran|rustc"
+)
 
 
 def adopt_orphans() -> None:
@@ -38,14 +43,26 @@ def flush_c_streams() -> None:
     _libc.fflush(None)
 
 
-def usage(session: int) -> Tuple[int, int]:
-    """The clock ticks and the resident bytes of a script and the processes that it started."""
+class Usage(NamedTuple):
+    cpu_seconds: float
+    resident: int  # bytes
+    wants_cpu: bool  # a thread is running, or is waiting for a core or the disk
+    is_compiling: bool
+
+
+def usage(session: int) -> Usage:
+    """Of a script and the processes that it started."""
     ticks = pages = 0
-    for _, fields in _processes():
+    wants_cpu = is_compiling = False
+    for pid, name, fields in _tasks("/proc"):
         if int(fields[3]) == session or int(fields[1]) == os.getpid():
             ticks += sum(map(int, fields[11:15]))
             pages += int(fields[21])
-    return ticks, pages * resource.getpagesize()
+            states = {thread[0] for _, _, thread in _tasks(f"/proc/{pid}/task")}
+            wants_cpu |= bool(states & {b"R", b"D"})
+            is_compiling |= fields[0] != b"Z" and bool(_COMPILER.fullmatch(name))
+    seconds = ticks / os.sysconf("SC_CLK_TCK")
+    return Usage(seconds, pages * resource.getpagesize(), wants_cpu, is_compiling)
 
 
 def kill_group(pid: int) -> None:
@@ -57,7 +74,7 @@ def kill_descendants() -> None:
     with contextlib.suppress(ChildProcessError):  # raised once no child is left
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                children = [pid for pid, fields in _processes() if int(fields[1]) == os.getpid()]
+                children = [pid for pid, _, of in _tasks("/proc") if int(of[1]) == os.getpid()]
                 if not children:
                     return
                 for pid in children:
@@ -75,14 +92,17 @@ def free_middle(path: str) -> None:
                 _libc.fallocate(file.fileno(), _PUNCH_HOLE_AND_KEEP_SIZE, *span)
 
 
-def _processes() -> Iterator[Tuple[int, List[bytes]]]:
-    """Each pid, with the fields of proc_pid_stat(5) that follow the command's name."""
-    for name in os.listdir("/proc") if _IS_LINUX else ():
-        if name.isdigit():
-            try:
-                with open(f"/proc/{name}/stat", "rb") as file:
-                    fields = file.read().rpartition(b")")[2].split()
-            except OSError:
-                continue
-            if fields:
-                yield int(name), fields
+def _tasks(folder: str) -> Iterator[Tuple[int, bytes, List[bytes]]]:
+    """Each id and command, with the fields of proc_pid_stat(5) that follow the command."""
+    try:
+        numbers = [entry for entry in os.listdir(folder) if entry.isdigit()] if _IS_LINUX else []
+    except OSError:  # the process has just ended
+        return
+    for number in numbers:
+        try:
+            with open(f"{folder}/{number}/stat", "rb") as file:
+                head, _, tail = file.read().rpartition(b")")
+        except OSError:
+            continue
+        if tail.strip():
+            yield int(number), head.partition(b"(")[2], tail.split()

@@ -3,16 +3,20 @@
 import os
 import select
 import time
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Any, Callable, Dict, List, NamedTuple, Optional
 
 from . import evidence, system
+from .asides import STREAMS
 from .scratch import Scratch
 from .witness import DUMP_SIGNAL, EXCEPTION_FILE, STACK_FILE
 
 CHECK_SECONDS = 0.25
+HEARTBEAT_SECONDS = 5.0
 IDLE_SECONDS = 2.0  # a deadlock uses no CPU, so an expected hang needn't run out its time
-IDLE_TICKS = 2
+IDLE_CPU_SECONDS = 0.025
 EXIT_GRACE_SECONDS = 3.0  # a script can raise and then wait for its threads for ever
+# Whatever holds a script up, the wait ends after this many time limits, and these seconds more.
+STARVED_FACTOR, STARVED_SECONDS = 10, 300
 
 
 class HarnessGone(Exception):
@@ -21,21 +25,41 @@ class HarnessGone(Exception):
 
 class Ending(NamedTuple):
     status: Optional[int]  # from waitpid; None if the supervisor ended the script
-    reason: str = ""  # why it did: "time", "memory" or "raised"
+    reason: str = ""  # why it did: "time", "memory", "raised" or "starved"
 
 
-def watch(pid: int, job: Dict[str, Any], scratch: Scratch, harness: int) -> Ending:
+class _OwnTime:
+    """The time that a script would have taken on an idle machine, with its code compiled."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._cpu_seconds = 0.0
+
+    def add(self, elapsed: float, usage: system.Usage) -> None:
+        cpu, self._cpu_seconds = max(usage.cpu_seconds - self._cpu_seconds, 0), usage.cpu_seconds
+        elapsed = min(elapsed, 2 * CHECK_SECONDS)  # beyond that, we were held up ourselves
+        if not usage.is_compiling:
+            self.seconds += min(elapsed, cpu) if usage.wants_cpu else elapsed
+
+
+def watch(
+    pid: int, job: Dict[str, Any], scratch: Scratch, harness: int, heartbeat: Callable[[], None]
+) -> Ending:
     """`harness` is silent during a job, so it becomes readable only when it closes."""
     try:
-        return _wait(pid, job, scratch, harness)
+        heartbeat()
+        return _wait(pid, job, scratch, harness, heartbeat)
     finally:
         system.kill_group(pid)
         system.kill_descendants()
 
 
-def _wait(pid: int, job: Dict[str, Any], scratch: Scratch, harness: int) -> Ending:
-    started = checked = busy_at = unraised_at = time.monotonic()
-    busy_ticks = 0
+def _wait(
+    pid: int, job: Dict[str, Any], scratch: Scratch, harness: int, heartbeat: Callable[[], None]
+) -> Ending:
+    started = checked = beaten = time.monotonic()
+    own = _OwnTime()
+    busy_at = unraised_at = busy_cpu = 0.0  # the first two in its own time
     while True:
         ended, status = os.waitpid(pid, os.WNOHANG)
         if ended:
@@ -45,29 +69,35 @@ def _wait(pid: int, job: Dict[str, Any], scratch: Scratch, harness: int) -> Endi
             raise HarnessGone
         if now - checked < CHECK_SECONDS:
             continue
-        checked = now
+        if now - beaten > HEARTBEAT_SECONDS:
+            beaten = now
+            heartbeat()
 
-        for stream in evidence.STREAMS:
+        for stream in STREAMS:
             system.free_middle(scratch.path(stream))
-        ticks, resident = system.usage(pid)
-        if resident > job["memory"]:
+        usage = system.usage(pid)
+        own.add(now - checked, usage)
+        checked = now
+        if usage.resident > job["memory"]:
             return Ending(None, "memory")
+        if now - started > STARVED_FACTOR * job["timeout"] + STARVED_SECONDS:
+            return Ending(None, "starved")
         if os.path.exists(scratch.path(EXCEPTION_FILE)):
-            if now - unraised_at > EXIT_GRACE_SECONDS:
+            if own.seconds - unraised_at > EXIT_GRACE_SECONDS:
                 return Ending(None, "raised")
             continue
-        unraised_at = now
-        if now - started > job["timeout"]:
+        unraised_at = own.seconds
+        if own.seconds > job["timeout"]:
             _dump_stack(pid, scratch)
             return Ending(None, "time")
-        if abs(ticks - busy_ticks) > IDLE_TICKS or not resident:
-            busy_at, busy_ticks = now, ticks
-        elif job["hang_lines"] and now - busy_at > IDLE_SECONDS:
+        if abs(usage.cpu_seconds - busy_cpu) > IDLE_CPU_SECONDS or not usage.resident:
+            busy_at, busy_cpu = own.seconds, usage.cpu_seconds
+        elif job["hang_lines"] and own.seconds - busy_at > IDLE_SECONDS:
             script = os.path.join(scratch.work, job["script"])
             stack = _dump_stack(pid, scratch)
             if any(f["file"] == script and f["line"] in job["hang_lines"] for f in stack):
                 return Ending(None, "time")
-            busy_at = now
+            busy_at = own.seconds
 
 
 def _dump_stack(pid: int, scratch: Scratch) -> List[Dict[str, Any]]:
@@ -76,10 +106,11 @@ def _dump_stack(pid: int, scratch: Scratch) -> List[Dict[str, Any]]:
         return []
     os.truncate(path, 0)
     os.kill(pid, DUMP_SIGNAL)
-    size = 0
-    for _ in range(20):
+    size, own = 0, _OwnTime()
+    for _ in range(200):
         time.sleep(0.1)
+        own.add(0.1, system.usage(pid))
         size, previous = os.path.getsize(path), size
-        if size and size == previous:
+        if (size and size == previous) or own.seconds > 2:
             break
     return evidence.main_thread_stack(scratch)

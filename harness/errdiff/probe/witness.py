@@ -1,4 +1,4 @@
-"""Inside the script's process: record an uncaught exception, and dump the stack on demand.
+"""Inside the script's process: record how it ended, and dump the stack on demand.
 
 Imports only what is built into the interpreter, so that the script finds it as good as fresh.
 """
@@ -11,48 +11,108 @@ import sys
 from _signal import SIGUSR2  # type: ignore[import-not-found]
 
 from . import CHAIN_LIMIT, FRAME_LIMIT, MESSAGE_LIMIT, cut_notice
+from .asides import Asides
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict, List, Tuple
+    from types import FrameType
+    from typing import Any, Callable, Dict, List, Optional, Tuple
 
 DUMP_SIGNAL: int = SIGUSR2
 EXCEPTION_FILE = "exception"
+EXIT_FILE = "exit"
 STACK_FILE = "stack"
+_MARGIN = 2**32  # bytes around the memory in use, for what has been freed
 
 
 class Witness:
     def __init__(self, root: str) -> None:
         self._root = root
         self._pid = 0
+        self._asides = Asides(root)
+        self._main_frame: "Optional[FrameType]" = None
         self.recorded = False
+        self.ran_to_its_end = False
         self._previous_hook = sys.excepthook
         sys.excepthook = self._hook
-        atexit.register(self.record)  # for a script that replaces the hook
+        atexit.register(self._at_exit)
 
-    def watch_this_process(self) -> None:
+    def watch_this_process(self, at_start: "Optional[Callable[[FrameType], None]]" = None) -> None:
+        """`at_start` gets the script's frame, before its first line runs."""
         self._pid = os.getpid()
         path = os.path.join(self._root, STACK_FILE)
         stack = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         faulthandler.enable(stack)
         faulthandler.register(DUMP_SIGNAL, stack)
+        self._asides = Asides(self._root)
+        self._asides.follow_imports()
+
+        def find_script(frame: "FrameType", event: str, argument: object) -> None:
+            if frame.f_back is None and frame.f_globals.get("__name__") == "__main__":
+                sys.setprofile(None)
+                self._main_frame = frame
+                if at_start:
+                    at_start(frame)
+
+        sys.setprofile(find_script)
 
     def _hook(self, *exception: "Any") -> None:
         try:
-            self.record()
+            self._record_exception()
         finally:
+            sizes = self._asides.sizes()
             self._previous_hook(*exception)
+            # A script may call the hook itself, to report an exception that it survives.
+            if exception[1] is getattr(sys, "last_value", None):
+                self._asides.note("traceback", sizes)
 
-    def record(self) -> None:
+    def _record_exception(self) -> None:
         # CPython sets `last_value` only for an exception that really ended the script.
         error = getattr(sys, "last_value", None)
         if error is None or self.recorded or os.getpid() != self._pid:
             return
         self.recorded = True
-        path = os.path.join(self._root, EXCEPTION_FILE)
+        record = {"exceptions": _chain(error), "roots": _import_roots(), "memory": _memory()}
+        self._write(EXCEPTION_FILE, record)
+
+    def _at_exit(self) -> None:
+        self._record_exception()  # for a script that replaces the hook
+        frame, self._main_frame = self._main_frame, None  # or its variables would outlive it
+        if frame is None or self.recorded or os.getpid() != self._pid:
+            return
+        self.ran_to_its_end = _has_returned(frame)
+        exit_line = None if self.ran_to_its_end else frame.f_lineno
+        record = {"exit_line": exit_line, "roots": _import_roots(), "memory": _memory()}
+        self._write(EXIT_FILE, record)
+
+    def _write(self, name: str, record: "Dict[str, Any]") -> None:
+        path = os.path.join(self._root, name)
         with open(path + ".tmp", "wb") as file:
-            marshal.dump({"exceptions": _chain(error), "roots": _import_roots()}, file)
+            marshal.dump(record, file)
         os.replace(path + ".tmp", path)
+
+
+def _has_returned(frame: "FrameType") -> bool:
+    """Opcodes are numbered anew in each Python, so learn this one's from an empty script."""
+    returns = compile("", "", "exec").co_code[-2]
+    return frame.f_code.co_code[frame.f_lasti] == returns
+
+
+def _memory() -> "List[List[int]]":
+    """The ranges of addresses in use, by which an object's id is told from a large size."""
+    ranges: "List[List[int]]" = []
+    try:
+        with open("/proc/self/maps", "rb") as file:
+            lines = file.readlines()
+    except OSError:
+        return []
+    for line in lines:
+        low, high = (int(end, 16) for end in line.partition(b" ")[0].split(b"-"))
+        if ranges and low <= ranges[-1][1]:
+            ranges[-1][1] = high + _MARGIN
+        elif low < 2**56:  # the rest are the kernel's
+            ranges.append([max(low - _MARGIN, 0), high + _MARGIN])
+    return ranges
 
 
 def _chain(error: BaseException) -> "List[Dict[str, Any]]":

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from errdiff.messages.changes import Change
-from errdiff.messages.comparison import Gap
+from errdiff.messages.gaps import Gap
 from errdiff.messages.prose import describe
 from errdiff.render import markdown
 from errdiff.render.reasons import reasons_of

@@ -7,11 +7,12 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from errdiff.messages.changes import Change
-from errdiff.messages.comparison import Comparison, Gap, Moved
+from errdiff.messages.comparison import Comparison, Moved, Unchanged
+from errdiff.messages.gaps import Gap
 from errdiff.model.finding import Finding
 from errdiff.render import markdown
 from errdiff.render.changes import change_markdown, change_text, changes_json, subject
-from errdiff.render.findings import worded
+from errdiff.render.findings import ending_of, worded
 from errdiff.render.text import printable
 from errdiff.support.plural import plural
 
@@ -27,7 +28,7 @@ _KINDS = {
 }
 
 _GAPS = {
-    "error": "could not be run",
+    "error": "not run",
     "flaky": "flaky",
     "missing": "missing from one side",
     "skipped": "skipped",
@@ -43,10 +44,14 @@ def render_comparison(comparison: Comparison, form: str) -> str:
 def headline(comparison: Comparison) -> str:
     grades = Counter(change.grade for change in comparison.changes)
     gaps: Counter[str] = Counter(gap.why for gap in comparison.gaps)
-    parts = [f"{count} {grade}" for grade, count in grades.items()] or ["no changes"]
-    parts.append(f"{comparison.unchanged} unchanged")
-    parts += [f"{gaps[why]} {words}" for why, words in _GAPS.items() if why in gaps]
-    return ", ".join([*parts, *(f"{label} is incomplete" for label in comparison.incomplete)])
+    parts = [f"{count} {grade}" for grade, count in grades.items()]
+    if comparison.unchanged:
+        parts = [*(parts or ["no changes"]), f"{plural(comparison.unchanged, 'script')} unchanged"]
+    parts = parts or ["nothing was compared"]
+    parts += [f"{plural(gaps[why], 'script')} {_GAPS[why]}" for why in _GAPS if why in gaps]
+    parts += [f"{label} is incomplete" for label in comparison.incomplete]
+    of_cases = f" (of {plural(comparison.cases, 'case')})" if comparison.cases else ""
+    return ", ".join(parts) + of_cases
 
 
 def comparison_json(comparison: Comparison) -> str:
@@ -72,7 +77,7 @@ def comparison_markdown(comparison: Comparison) -> str:
     blocks = [f"### Error messages: {markdown.inline(headline(comparison))}"]
     blocks.append(" ".join([f"{sides}.", *map(markdown.inline, _notes(comparison))]))
     closing = [
-        markdown.folded(heading, "\n".join(f"- {markdown.inline(line[:300])}" for line in lines))
+        markdown.folded(heading, "\n".join(f"- {markdown.inline(line[:400])}" for line in lines))
         for heading, lines in _lists(comparison)
     ]
     room, left_out = COMMENT_LIMIT - sum(map(len, [*blocks, *closing])), 0
@@ -104,6 +109,8 @@ def _lists(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
     for why, words in _GAPS.items():
         if gaps := [gap for gap in comparison.gaps if gap.why == why]:
             yield f"{words.capitalize()} ({len(gaps)})", _cut(_gap_lines(gaps, comparison))
+    if lone := comparison.lone:
+        yield f"The same on both sides ({len(lone)})", _cut(list(map(_unchanged_line, lone)))
     if moved := comparison.moved:
         yield f"Versions that moved ({len(moved)})", _cut(list(map(_moved_line, moved)), 100)
 
@@ -115,9 +122,9 @@ def _gap_lines(gaps: list[Gap], comparison: Comparison) -> list[str]:
         causes.setdefault((gap.side, _reason(gap) or subject(gap)), []).append(gap)
     lines = []
     for first, *others in causes.values():
-        label = comparison.old if first.side == "old" else comparison.new
+        labels = {"old": comparison.old, "new": comparison.new, "both": "both"}
         more = f" and {len(others)} more" if others else ""
-        where = f"{'not in' if first.why == 'missing' else 'in'} {label}"
+        where = f"{'not in' if first.why == 'missing' else 'in'} {labels[first.side]}"
         line = f"{subject(first)}{more}, {where}"
         lines.append(f"{line}: {_reason(first)}" if first.reason else line)
     return lines
@@ -129,6 +136,12 @@ def _reason(gap: Gap) -> str | None:
 
 def _notes(comparison: Comparison) -> list[str]:
     return list(map(worded, comparison.notes))
+
+
+def _unchanged_line(lone: Unchanged) -> str:
+    where = f" in {lone.env}" if lone.env else ""
+    at = f" (at: {lone.diagnostic.statement})" if lone.diagnostic.statement else ""
+    return f"{lone.case}{where}: {ending_of(lone.diagnostic)}{at}"
 
 
 def _moved_line(moved: Moved) -> str:

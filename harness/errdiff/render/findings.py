@@ -1,17 +1,21 @@
 """The words for every finding that is no grade's reason."""
 
+from itertools import takewhile
 from typing import Any
 
 from errdiff.corpus import snapshots
 from errdiff.model.finding import Finding
-from errdiff.model.result import Diagnostic
+from errdiff.model.result import Diagnostic, Miss
 
 _ENDING_LIMIT = 200
+_CONTEXT = 50  # characters on each side of the place at which two texts part
 
 _OBJECTIONS = {
     "control-fails": "fixed.py fails: {ending}",
     "python-too-old": "its Python is too old for the script: {ending}",
-    "package-absent": "a package is missing: {ending}",
+    "syntax-error": "the script has a syntax error: {ending}",
+    "cannot-import": "it can't import what it needs: {ending}",
+    "stops-early": "it stops at line {line}, before the marked line {goal}: {ending}",
     "import-fails": "`{statement}` fails: {ending}",
     "wont-install": "it won't install: {complaint}",
     "flaky": "its runs disagree (flaky)",
@@ -20,8 +24,9 @@ _OF_COMPARISONS = {
     "laid-over": "Laid over {base}.",
     "among-contemporaries": "No base environment fits, so packages are among their contemporaries.",
     "one-sided": "Left out, since only one side meets its `requires`: {cases}.",
-    "control-fails-on-both": "fixed.py fails on both sides ({ending}), so the base is in doubt.",
-    "runs-disagree": "Two fresh interpreters gave different results.",
+    "control-fails-on-both": "fixed.py fails ({ending}), so the base is in doubt.",
+    "runs-disagree": "two fresh interpreters differ{misses}",
+    "wont-import": "the library no longer imports",
 }
 _REFUSALS_TO_BLESS = {
     "not-run": "{reason}",
@@ -67,7 +72,25 @@ def worded(found: Finding) -> str:
 def _shown(name: str, value: Any) -> object:
     if name == "labels":
         return " and ".join(f"**{label}.**" for label in value)
+    if name == "misses":
+        return "".join(map(_where_it_varies, value[:2]))
     if isinstance(value, Diagnostic):
-        first_line = (value.message or "").strip().partition("\n")[0]
-        return ": ".join(filter(None, [value.type or value.outcome, first_line]))[:_ENDING_LIMIT]
+        return ending_of(value)
     return ", ".join(value) if isinstance(value, list) else value
+
+
+def ending_of(diagnostic: Diagnostic) -> str:
+    """On one line."""
+    last_words = diagnostic.output[-1:] if diagnostic.outcome != "raises" else ()
+    parts = [diagnostic.type or diagnostic.outcome, diagnostic.message, *last_words]
+    return ": ".join(part.strip().partition("\n")[0] for part in parts if part)[:_ENDING_LIMIT]
+
+
+def _where_it_varies(miss: Miss) -> str:
+    agreeing = map(str.__eq__, miss.expected, miss.actual)
+    same = len(list(takewhile(bool, agreeing)))
+    start = max(same - _CONTEXT, miss.expected.rfind("\n", 0, same) + 1)
+    first, second = (
+        text[start : same + _CONTEXT].partition("\n")[0] for text in (miss.expected, miss.actual)
+    )
+    return f"; {miss.part} “{first}”, then “{second}”"

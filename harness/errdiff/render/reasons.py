@@ -52,6 +52,8 @@ _STATEMENTS = {
     "other-outcome": "the script now {outcome}, which tells no more than before",
     "other-type": "{old} becomes {new}, with no fact gained or lost",
     "other-statement": "another statement fails, with the same words",
+    "other-remarks": "it warns or prints otherwise, with no fact about the mistake gained or lost",
+    "wont-import": "the library no longer imports, so no message was graded",
     "reworded": "reworded, with no fact gained or lost",
 }
 _NOUNS = {"name": "user's name"}  # the other kinds of fact go by their ids

@@ -1,6 +1,11 @@
 """The two ways a command fails without a verdict."""
 
+import errno
+import os
+import traceback
 from typing import Any
+
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
 
 class ErrdiffError(Exception):
@@ -28,3 +33,18 @@ class UnavailableError(ErrdiffError):
     """Something could not be run. Never a pass, and never a regression."""
 
     exit_code = 3
+
+
+def unforeseen(error: Exception) -> UnavailableError:
+    """For what no code expected. It must not pass for a verdict, as Python's exit 1 would."""
+    if os.environ.get("ERRDIFF_DEBUG"):
+        traceback.print_exception(error)
+    if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
+        what = f"{error.filename} can't" if error.filename else "The output can't"
+        return UnavailableError(
+            f"{what} be written ({error.strerror})", "free some space, or choose another path"
+        )
+    words = " ".join(traceback.format_exception_only(error)[0].split())[:300]
+    return UnavailableError(
+        f"errdiff itself failed ({words})", "set ERRDIFF_DEBUG=1 for a traceback, and report it"
+    )

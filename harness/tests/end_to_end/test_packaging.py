@@ -58,7 +58,7 @@ def test_the_wheel_carries_the_corpus_the_locks_and_the_recipe(wheel):
     }
     locks = {str(path.relative_to(TOP)) for path in TOP.glob("envs/*/*lock.toml")}
     assert {f"errdiff/data/{name}" for name in [*cases, *locks, "docker/Dockerfile"]} <= names
-    assert "errdiff/render/site/templates/front.html" in names
+    assert "errdiff/render/reference/site/templates/front.html" in names
 
 
 def test_a_user_who_is_not_root_runs_a_read_only_install(wheel):

@@ -5,7 +5,10 @@ import sys
 from functools import lru_cache
 from itertools import takewhile
 
+from errdiff.corpus import snapshots
+from errdiff.corpus.case import Case
 from errdiff.corpus.imports import imported_roots
+from errdiff.corpus.manifest import CASE_FILE
 from errdiff.corpus.requires import holds
 from errdiff.corpus.script import Script
 from errdiff.execution.job import Job
@@ -19,13 +22,14 @@ _COLD_WORDS = frozenset(
     | {"simplefilter", "filterwarnings", "catch_warnings", "resetwarnings"}
     | {"__del__", "multiprocessing", "getppid", "settrace", "setprofile"}
 )
+_NOT_READ = {CASE_FILE, snapshots.FILE_NAME, "README.md", "__pycache__"}
 
 
 def modules_for(job: Job, role: Role) -> tuple[str, ...]:
     """Nothing, if the script has to run in a fresh interpreter."""
-    leading = _leading_libraries(job.case.scripts[role])
-    if leading and not job.case.is_lone and not _own_modules(job).isdisjoint(leading):
+    if _ships_files(job.case):  # a library may read them as it is imported
         return ()
+    leading = _leading_libraries(job.case.scripts[role])
     roots = [_back_end_that_preloads(root, job) or root for root in leading]
     modules = []
     for root in roots:
@@ -49,8 +53,11 @@ def _back_end_that_preloads(root: str, job: Job) -> str | None:
     return chosen.module if is_installed else None
 
 
-def _own_modules(job: Job) -> set[str]:
-    return {path.stem for path in job.case.path.iterdir()}
+def _ships_files(case: Case) -> bool:
+    if case.contents is None and case.is_lone:
+        return False
+    names = case.contents or [path.name for path in case.path.iterdir()]
+    return bool(set(names) - _NOT_READ - {script.name for script in case.scripts.values()})
 
 
 @lru_cache(maxsize=4096)

@@ -24,6 +24,7 @@ class Reply(Struct, frozen=True):
     ready: bool = False
     pid: int | None = None
     unsuited: bool = False  # a fork would change this script
+    starved: bool = False  # it didn't end, and never got its time either
     observation: Observation | None = None
     reusable: bool = True
     fault: str | None = None
@@ -80,6 +81,11 @@ def parse_reply(line: bytes, secrets: Sequence[str] = ()) -> Reply:
         raise UnavailableError(
             f"The script could not be run, because {reply.fault}",
             "check the free space in TMPDIR, then run again",
+        )
+    if reply.starved:
+        raise UnavailableError(
+            "The script was waiting for a core or a compiler for ten times its time limit",
+            "run it when the machine is less busy, or raise its `timeout`",
         )
     return reply
 

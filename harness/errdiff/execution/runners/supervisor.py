@@ -19,7 +19,8 @@ from errdiff.model.result import Role
 from errdiff.support import paths
 from errdiff.support.errors import UnavailableError
 
-# How much longer than a script's own time limit its supervisor may stay silent.
+# How much longer than a script's own time limit its supervisor may stay silent. While it is
+# alive, it speaks every few seconds.
 PATIENCE_SECONDS = 60
 
 

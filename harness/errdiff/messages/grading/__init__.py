@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from errdiff.corpus.script import Script
 from errdiff.messages.grading import blemishes, endings, facts, location
-from errdiff.messages.grading.evidence import Advantage, Contender
+from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Role
@@ -47,14 +47,16 @@ def grade(
             rule = "unmarked-passes" if fails_now else "unmarked-fails"
             return _weigh(gains=[], losses=[Advantage(finding(rule))])
 
-    before, after = Contender(old, old_accepted), Contender(new, new_accepted)
+    before = Contender(to_the_point(old, new, case), old_accepted)
+    after = Contender(to_the_point(new, old, case), new_accepted)
     if role == "fixed":  # the clues and the code are those of broken.py
         case = CaseFacts(id=case.id)
     gains, losses = list(_advantages(after, before, case)), list(_advantages(before, after, case))
     if role == "fixed" and new.outcome == "passes":  # correct code deserves no warning
         gains, losses = [], []
     if not gains and not losses:
-        return Grading("neutral", (Reason(_why_neutral(before, after), "none"),))
+        why = _why_neutral(Contender(old, old_accepted), Contender(new, new_accepted))
+        return Grading("neutral", (Reason(why, "none"),))
     return _weigh(gains, losses)
 
 
@@ -103,4 +105,6 @@ def _why_neutral(before: Contender, after: Contender) -> Finding:
         return finding("other-outcome", outcome=new.outcome)
     if old.type != new.type:
         return finding("other-type", old=old.type, new=new.type)
+    if (old.message, old.chain) == (new.message, new.chain) and old.output != new.output:
+        return finding("other-remarks")
     return finding("other-statement" if old.text == new.text else "reworded")

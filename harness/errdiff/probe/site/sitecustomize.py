@@ -1,22 +1,20 @@
 """The probe's way in: Python imports this file at start-up when its folder is on PYTHONPATH."""
 
-import importlib
-import importlib.machinery
 import os
 import sys
-import types
+
+# Not by way of importlib, which a fresh interpreter may not have imported.
+_FINDER = vars(sys.modules["_frozen_importlib_external"])["PathFinder"]
+_NAME = "_errdiff_probe"  # the environment may have an errdiff of its own
 
 
 def _start() -> None:
     here = os.path.dirname(os.path.abspath(__file__))
     sys.path[:] = [entry for entry in sys.path if entry != here]
-    # Under another name, since the environment may have an errdiff of its own.
-    name = "_errdiff_probe"
-    spec = importlib.machinery.PathFinder.find_spec("__init__", [os.path.dirname(here)])
-    assert spec and spec.loader
-    probe = sys.modules[name] = types.ModuleType(name)
+    probe = sys.modules[_NAME] = type(sys)(_NAME)
     probe.__path__ = [os.path.dirname(here)]
-    exec(spec.loader.get_code("__init__"), vars(probe))  # type: ignore[attr-defined]
+    spec = _FINDER.find_spec("__init__", probe.__path__)
+    exec(spec.loader.get_code("__init__"), vars(probe))
 
     # The script's own subprocesses are not observed.
     fresh_variables = dict(os.environ)
@@ -27,14 +25,14 @@ def _start() -> None:
 
     _run_shadowed_sitecustomize()
     if role == "supervisor":
-        importlib.import_module(name + ".supervisor").serve(root, fresh_variables)
+        fresh_modules = set(sys.modules)
+        __import__(f"{_NAME}.supervisor").supervisor.serve(root, fresh_variables, fresh_modules)
     else:
-        witness = importlib.import_module(name + ".witness").Witness(root)
-        witness.watch_this_process()
+        __import__(f"{_NAME}.witness").witness.Witness(root).watch_this_process()
 
 
 def _run_shadowed_sitecustomize() -> None:
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize")
+    spec = _FINDER.find_spec("sitecustomize")
     if spec and spec.origin:
         with open(spec.origin, "rb") as file:
             code = compile(file.read(), spec.origin, "exec")

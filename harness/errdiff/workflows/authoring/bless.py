@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from errdiff.corpus import snapshots
 from errdiff.corpus.case import Case
 from errdiff.corpus.snapshot_writer import write_snapshots
+from errdiff.corpus.snapshots import Snapshot
 from errdiff.envs.environment import Locked
 from errdiff.messages.judge import judged
 from errdiff.model.facts import Device, EnvironmentFacts
@@ -32,7 +33,7 @@ def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Bl
             by_case.setdefault(result.case, []).append(result)
 
     def bless_case(case: Case) -> None:
-        before = snapshots.read(case.path)
+        before = snapshots.read_with_readings(case.path)
         after = dict(before)
         for result in by_case[case.id]:
             facts = locked[result.env].facts(Device("gpu" if result.device == "gpu" else "cpu"))
@@ -43,11 +44,15 @@ def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Bl
                 refusal = _refusal_of_judged(result)
             if refusal:
                 blessing.refused.append((result, refusal))
-            elif (old := snapshots.expected(after, result.env, result.device)) == result.diagnostic:
+                continue
+            old = snapshots.expected(after, result.env, result.device)
+            new = Snapshot(result.diagnostic, result.reading)
+            if new != old:
+                after[snapshots.key(result.env, result.device)] = new
+            if old and old.diagnostic == new.diagnostic:
                 blessing.unchanged += 1
             else:
-                after[snapshots.key(result.env, result.device)] = result.diagnostic
-                blessing.accepted.append((result, old))
+                blessing.accepted.append((result, old.diagnostic if old else None))
         for key in before:  # left from before the case's `requires` was narrowed
             environment = locked.get(snapshots.environment_of(key))
             if environment and not case.applies_to(environment.packages):

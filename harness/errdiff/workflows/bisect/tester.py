@@ -11,6 +11,7 @@ from errdiff.execution.confirming import CONFIRMED, REPEATED, WARY
 from errdiff.execution.job import Job, Replay
 from errdiff.execution.pool import Pool
 from errdiff.messages import control
+from errdiff.messages.noise import VARIES
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Result, Role
 
@@ -26,8 +27,9 @@ class Tester:
         """Each with the broken script's result, or why there is none. Their names must differ."""
         by_name = {environment.name: environment for environment in environments}
         # A second run exposes most flaky messages.
+        roles = tuple(self._case.scripts)
         jobs = [
-            Job(self._case, each, tuple(self._case.scripts), REPEATED, doubted=("fixed",))
+            Job(self._case, each, roles, REPEATED, doubted=("fixed",), masks_noise=True)
             for each in environments
         ]
         replays: dict[str, dict[Role, Replay]] = defaultdict(dict)
@@ -59,5 +61,5 @@ class Tester:
         is_whole = len(results) == len(self._case.scripts)
         if is_whole and (objection := control.objection(results, self._case.scripts["broken"])):
             return objection
-        self._has_varied |= not broken.was_steady
+        self._has_varied |= not broken.was_steady and VARIES not in broken.result.text
         return finding("flaky") if broken.result.verdict == "flaky" else broken.result

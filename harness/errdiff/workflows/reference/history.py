@@ -8,10 +8,11 @@ from pathlib import Path
 from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import Manifest
 from errdiff.corpus.script import Script
+from errdiff.corpus.snapshots import Snapshot
 from errdiff.libraries.names import by_main_name
 from errdiff.messages.changes import WORST_FIRST, Change, change_between
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
-from errdiff.model.result import Diagnostic, Result
+from errdiff.model.result import Result
 from errdiff.model.run import Run
 from errdiff.support import patterns
 from errdiff.workflows.reference.latest_run import (
@@ -113,7 +114,7 @@ class History:
 
 
 def build_history(
-    corpus: Sequence[tuple[Case, Mapping[str, Diagnostic]]],
+    corpus: Sequence[tuple[Case, Mapping[str, Snapshot]]],
     environments: Sequence[EnvironmentFacts],
     runs: Sequence[Run] = (),
 ) -> History:

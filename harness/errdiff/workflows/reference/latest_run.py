@@ -10,7 +10,7 @@ from errdiff.corpus.case import Case
 from errdiff.messages import control
 from errdiff.messages.changes import Change, change_between
 from errdiff.model.facts import EnvironmentFacts
-from errdiff.model.result import Diagnostic, Result
+from errdiff.model.result import Result
 from errdiff.model.run import Run
 
 Known = dict[str, Result]  # a case's broken script, by snapshot key
@@ -28,10 +28,10 @@ class LatestRun:
 
 
 def from_snapshots(
-    case: Case, diagnostics: Mapping[str, Diagnostic], locked: Mapping[str, EnvironmentFacts]
+    case: Case, found: Mapping[str, snapshots.Snapshot], locked: Mapping[str, EnvironmentFacts]
 ) -> Known:
     known = {}
-    for key, diagnostic in diagnostics.items():
+    for key, (diagnostic, reading) in found.items():
         name, _, device = key.partition(":")
         signature = case.signature_for(locked[name].packages) if name in locked else None
         known[key] = Result(
@@ -40,6 +40,7 @@ def from_snapshots(
             env=name,
             device=device or "cpu",
             script="broken",
+            reading=reading,
             accepted=bool(signature and signature.accepted and diagnostic.outcome == "passes"),
         )
     return known

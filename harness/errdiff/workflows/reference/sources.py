@@ -20,7 +20,7 @@ class Sources:
 
 
 def load_sources(runs: Sequence[Run] = ()) -> Sources:
-    corpus = [(case, snapshots.read(case.path)) for case in find_cases()]
+    corpus = [(case, snapshots.read_with_readings(case.path)) for case in find_cases()]
     history = build_history(corpus, [each.facts() for each in catalog.choose()], runs)
     folder = default_corpus().parent / "reports" / "regressions"
     bisections = {path.stem: read_text(path) for path in sorted(folder.glob("*.md"))}

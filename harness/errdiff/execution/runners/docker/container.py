@@ -38,7 +38,7 @@ class Container:
             self._socket.sendall(data)
 
     def lines(self, seconds: float) -> Iterator[bytes]:
-        """Its output, until it ends or `seconds` have passed."""
+        """Its output, until it ends or has given no line for `seconds`."""
         deadline = time.monotonic() + seconds
         with contextlib.suppress(EOFError, TimeoutError, ConnectionError):
             while len(self._unread) < LINE_LIMIT:
@@ -51,6 +51,7 @@ class Container:
                 if b"\n" in data:
                     *lines, self._unread = self._unread.split(b"\n")
                     yield from map(bytes, lines)
+                    deadline = time.monotonic() + seconds
 
     def ran_out_of_memory(self) -> bool:
         """Ask the events: `State.OOMKilled` is set late, and goes with the container."""

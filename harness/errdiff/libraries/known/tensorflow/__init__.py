@@ -41,6 +41,11 @@ TENSORFLOW = Library(
             (r"(__(?:inference|forward|backward)_\w{1,200}?_)\d+\b", r"\1N"),
             (r"(Queue '_)\d+_", r"\1N_"),
         ),
+        chatter=(
+            r"To enable the following instructions",
+            r"WARNING: All log messages before absl::InitializeLog",
+            r".*\b(?:cuda_\w+|dso_loader)\.cc:\d+\] ",  # it looks for a GPU at the first op
+        ),
         wrappers=(
             "in (?:user|converted) code:",
             "Graph execution error:",

@@ -1,0 +1,150 @@
+"""Why a script can't be compared. Two sides that fail alike must not pass for unchanged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from errdiff.corpus.script import Script
+from errdiff.messages import control
+from errdiff.messages.changes import Change, Labels
+from errdiff.messages.grading import Reason
+from errdiff.messages.reaching import library_wont_import, why_not_run, why_not_run_by_itself
+from errdiff.model.facts import CaseFacts
+from errdiff.model.finding import Finding, finding
+from errdiff.model.result import Result, Role
+
+Side = Literal["old", "new"]
+Blamed = Literal["old", "new", "both"]
+Why = Literal["error", "flaky", "missing", "skipped"]
+_Cause = tuple[Blamed, Why, str | Finding | None]
+
+
+class Gap(Struct, frozen=True, kw_only=True):
+    """A script that couldn't be compared, and the side that is to blame."""
+
+    case: str
+    script: Role
+    env: str | None = None
+    side: Blamed
+    why: Why
+    reason: str | Finding | None = None  # a result's own words, or an objection to it
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One script's results. At least one side has one."""
+
+    case: CaseFacts
+    old: Result | None
+    new: Result | None
+    controls: Sequence[Result | None] = ()  # of its case's fixed.py, old and new
+
+    @cached_property
+    def broken(self) -> Script:
+        return Script(self.case.id, self.case.code)
+
+    @property
+    def sides(self) -> dict[Side, Result]:
+        both: dict[Side, Result | None] = {"new": self.new, "old": self.old}
+        return {side: result for side, result in both.items() if result}
+
+    @property
+    def role(self) -> Role:
+        return next(iter(self.sides.values())).script
+
+    @property
+    def env(self) -> str | None:
+        """Where both sides ran in an environment of one name."""
+        names = {result.env for result in self.sides.values()}
+        return names.pop() if len(names) == 1 else None
+
+
+def gap_in(pair: Pair) -> Gap | None:
+    cause = _without_a_result(pair) or _never_reached(pair)
+    if cause is None:
+        return None
+    side, why, reason = cause
+    return Gap(case=pair.case.id, script=pair.role, env=pair.env, side=side, why=why, reason=reason)
+
+
+def import_regressions(pairs: Sequence[Pair], labels: Labels) -> Iterator[Change]:
+    """One for each way in which only the new side fails to import, however many it stops."""
+    told = set()
+    for pair in pairs:
+        if pair.old and pair.new and not _without_a_result(pair) and _unimported(pair) == ["new"]:
+            ending = pair.new.type, pair.new.message
+            if ending not in told:
+                told.add(ending)
+                yield Change(
+                    case=pair.case.id,
+                    script=pair.role,
+                    env=pair.env,
+                    old=labels[0],
+                    new=labels[1],
+                    grade="worse",
+                    reasons=(Reason(finding("wont-import"), "loss"),),
+                    before=pair.old.diagnostic,
+                    after=pair.new.diagnostic,
+                )
+
+
+def _without_a_result(pair: Pair) -> _Cause | None:
+    flaky = [side for side, result in pair.sides.items() if _trouble(result) == "flaky"]
+    if flaky:
+        varying = finding("runs-disagree", misses=pair.sides[flaky[0]].misses)
+        return "both" if len(flaky) == 2 else flaky[0], "flaky", varying
+    for why in ("error", "skipped"):
+        for side, result in pair.sides.items():
+            if _trouble(result) == why:
+                return side, why, result.reason
+    return None if pair.old and pair.new else ("old" if pair.new else "new", "missing", None)
+
+
+def _trouble(result: Result) -> str:
+    return result.verdict if result.outcome or result.verdict == "skipped" else "error"
+
+
+def _never_reached(pair: Pair) -> _Cause | None:
+    if (unimported := _unimported(pair)) == ["new"]:
+        return "new", "error", finding("wont-import")  # its change shows how
+    if unimported == ["old"] and pair.old:
+        return "old", "error", finding("cannot-import", ending=_witness(pair, "old").diagnostic)
+    failed = [
+        control.objection({"fixed": result}, pair.broken) for result in pair.controls if result
+    ]
+    if len(failed) == 2 and failed[0] and failed[1]:
+        return "both", "error", Finding("control-fails-on-both", failed[1].fields)
+    if pair.role == "fixed":
+        return None
+
+    control_passes = bool(failed)
+    objections = [
+        why_not_run(result, pair.broken, control_passes=control_passes)
+        for result in pair.sides.values()
+    ]
+    if all(objections):
+        return "both", "error", objections[0]
+    for side, result in pair.sides.items() if pair.case.lone else ():
+        if objection := why_not_run_by_itself(result, pair.broken):
+            return side, "error", objection
+    return None
+
+
+def _unimported(pair: Pair) -> list[Side]:
+    return [side for side in pair.sides if _wont_import(_witness(pair, side), pair)]
+
+
+def _witness(pair: Pair, side: Side) -> Result:
+    """The control, if there is one: in a broken script, the mistake may be what stops an import."""
+    controls = dict(zip(("old", "new"), pair.controls, strict=False))
+    return controls.get(side) or pair.sides[side]
+
+
+def _wont_import(result: Result, pair: Pair) -> bool:
+    if result.script == "broken":
+        return library_wont_import(result, pair.broken)
+    # No results file has fixed.py's text, and the failing statement is all that counts here.
+    return library_wont_import(result, Script("fixed.py", ""))

@@ -1,0 +1,64 @@
+"""Which of a script's output is told to its user, and which is chatter."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from errdiff.libraries import wording
+from errdiff.messages.prose import without_frames
+from errdiff.model.observation import Observation, Remarks
+
+_LAST_WORDS = 5  # lines of standard output, from a script that dies with none on standard error
+
+_WARNING = re.compile(r".+?:(?:\d+|N): (\w*Warning): ")
+_DEPRECATION = re.compile(r"Deprecation|PendingDeprecation|Future|Resource")
+_LOGGED_WARNING = re.compile(r"\W{0,2}(?:warn(?:ing)?|error|critical|fatal)\b", re.IGNORECASE)
+# Logs from C++, in glog's format and its variants. Their warnings are of the machine.
+_NATIVE_LOG = re.compile(r"(?:[\d: .-]{20,30} )?([IWEF])(?:\d{4} [\d:.]+ +\d+)? \S+:\d+\] ")
+_NEVER_TOLD = (
+    r"\s*Traceback \(most recent call last\):$",
+    r"(?:[\d:,. -]{8,30} )?\[?(?:INFO|DEBUG)\b",
+    r".*(?:\r.|\x08)",  # a progress bar
+    r"\S+/(?:site|dist)-packages/\S+ SyntaxWarning: ",  # only while it is compiled, so only once
+)
+_CHATTER = re.compile("|".join([*_NEVER_TOLD, *wording.CHATTER]))
+
+
+def told(observation: Observation, remarks: Remarks, import_is_the_mistake: bool) -> list[str]:
+    """The lines, and the whole warnings, that are part of the diagnosis."""
+    died = observation.outcome == "crashes"
+    at_import = [
+        entry
+        for entry in remarks.at_import
+        if import_is_the_mistake or _concerns_the_script(entry, observation)
+    ]
+    on_stderr = list(_without_chatter(remarks.stderr, died))
+    printed = list(_without_chatter(remarks.stdout.split("\n"), died))
+    if died and not on_stderr:
+        on_stdout = printed[-_LAST_WORDS:]
+    else:
+        on_stdout = list(filter(_LOGGED_WARNING.match, printed))
+    return [*_without_chatter(at_import, died=False), *on_stdout, *on_stderr]
+
+
+def is_deprecation(entry: str) -> bool:
+    """These concern the script's age, and seldom its mistake."""
+    warning = _WARNING.match(entry)
+    return bool(warning and _DEPRECATION.match(warning[1]))
+
+
+def _concerns_the_script(entry: str, observation: Observation) -> bool:
+    if not _WARNING.match(entry):
+        return False
+    is_all_there_is = observation.outcome == "passes" and not is_deprecation(entry)
+    return is_all_there_is or entry.startswith(f"{observation.script_path}:")
+
+
+def _without_chatter(entries: Iterable[str], died: bool) -> Iterator[str]:
+    # A frame and its line of code are two entries, so frames are taken out of all at once.
+    text = without_frames("\n".join(entry.replace("\n", "\0") for entry in entries))
+    for entry in (line.replace("\0", "\n") for line in text.split("\n") if line.strip()):
+        native = _NATIVE_LOG.match(entry)
+        if native and native[1] not in ("EF" if died else "F"):
+            continue
+        if not _CHATTER.match(entry):
+            yield entry
