@@ -11,17 +11,22 @@ from tomlkit.exceptions import InvalidStringError
 from errdiff.corpus import snapshots
 from errdiff.corpus.snapshots import Snapshot, environment_of
 from errdiff.model.observation import LATEST_READING
+from errdiff.model.result import Diagnostic
 from errdiff.support.files import replace_text
 
 _HEADING = "# Written by `errdiff bless`. Read its diff; don't edit it."
 
 
-def write_snapshots(folder: Path, found: Mapping[str, Snapshot], order: Sequence[str]) -> None:
+def write_snapshots(
+    folder: Path, found: Mapping[str, Snapshot | Diagnostic], order: Sequence[str]
+) -> None:
     """`order` names the environments, oldest first, so that the file reads as a history."""
     rank = {name: index for index, name in enumerate(order)}
     entries: dict[Snapshot, list[str]] = {}
     for name in sorted(found, key=lambda k: (rank.get(environment_of(k), len(rank)), k)):
-        entries.setdefault(found[name], []).append(name)
+        each = found[name]
+        snapshot = Snapshot(each) if isinstance(each, Diagnostic) else each
+        entries.setdefault(snapshot, []).append(name)
 
     tables = [{"envs": names, **_fields(snapshot)} for snapshot, names in entries.items()]
     text = tomlkit.dumps({"format": snapshots.FORMAT, "snapshot": tables})

@@ -76,9 +76,8 @@ def _merged(texts: Sequence[str]) -> str | None:
         if common is None:
             return None
         merged.append(common)
-    text = _SEVERAL.sub(VARIES, "".join(merged))
-    says_something = re.search(r"[^\W\d_]", text.replace(VARIES, ""))
-    return text if says_something else None
+    is_one_random_word = all(map(str.isalnum, texts))  # which leaves nothing to compare
+    return None if is_one_random_word else _SEVERAL.sub(VARIES, "".join(merged))
 
 
 def _with_shuffled_lists_sorted(texts: Sequence[str]) -> list[str]:

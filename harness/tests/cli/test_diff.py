@@ -54,7 +54,10 @@ def test_a_worse_message_fails_and_is_shown_word_by_word(diff):
     sides = [result(), result("b")], [result(message="Lengths differ"), result("b")]
     text = diff(*sides)
     assert text.code == 1
-    assert text.out.splitlines()[0] == "old.jsonl -> new.jsonl: 1 worse, 1 unchanged"
+    assert (
+        text.out.splitlines()[0]
+        == "old.jsonl -> new.jsonl: 1 worse, 1 script unchanged (of 2 cases)"
+    )
     assert "== Worse: another message (1) ==" in text.out
     assert "ValueError: Lengths [-2 and 3 -]differ" in text.out
     assert "Lengths <del>2 and 3 </del>differ" in diff(*sides, "--format=markdown").out
@@ -70,7 +73,8 @@ def test_what_was_not_compared_is_in_the_headline_and_is_no_pass():
     lost = result("b", None, outcome=None, type=None, verdict="error", reason="No engine.")
     comparison = compared([result(), result("b"), result("c")], [result(), lost], complete=False)
     assert headline(comparison) == (
-        "no changes, 1 unchanged, 1 could not be run, 1 missing from one side, new is incomplete"
+        "no changes, 1 script unchanged, 1 script not run, 1 script missing from one side, "
+        "new is incomplete (of 3 cases)"
     )
     assert comparison.exit_code == 3
     assert compared([result()], [result(verdict="flaky")]).exit_code == 1

@@ -38,7 +38,7 @@ def test_equal_snapshots_share_an_entry_and_a_gpu_falls_back_on_the_cpu(tmp_path
 
 
 def test_snapshots_of_a_newer_format_are_refused(tmp_path):
-    (tmp_path / "snapshots.toml").write_text("format = 2\nshape = 'new'")
+    (tmp_path / "snapshots.toml").write_text("format = 3\nshape = 'new'")
     with pytest.raises(UsageError, match="upgrade errdiff"):
         snapshots.read(tmp_path)
 

@@ -1,6 +1,8 @@
 """What users stored must open, whole, in every later release. Never regenerate stored/."""
 
+import itertools
 import json
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -48,3 +50,37 @@ def test_a_results_file():
     opened = msgspec.to_builtins(results_file.read(STORED / "results.jsonl").records())
     lines = (STORED / "results.jsonl").read_text().splitlines()
     assert holds(opened, [json.loads(line) for line in lines])
+
+
+@pytest.fixture
+def case_of_the_first_reading(toys):
+    """Blessed and run by the first release, which saw no warning here and erased three values."""
+    return shutil.copytree(STORED / "first-reading", Path("cases/toy/add"))
+
+
+def test_its_snapshots_and_signature_still_hold_and_its_results_are_unchanged(
+    case_of_the_first_reading, errdiff
+):
+    assert errdiff("run", "--out", "new.jsonl").code == 0
+    newest = results_file.read(Path("new.jsonl")).results
+    assert all("96000000000000" in r.message and r.output for r in newest if r.script == "broken")
+    for files in itertools.permutations([case_of_the_first_reading / "results.jsonl", "new.jsonl"]):
+        diffed = errdiff("diff", *files, "--format=json")
+        assert (diffed.code, diffed.json["changes"], diffed.json["unchanged"]) == (0, [], 4)
+
+
+def test_they_still_catch_a_change(case_of_the_first_reading, errdiff):
+    script = case_of_the_first_reading / "broken.py"
+    script.write_text(script.read_text().replace("[1, 2, 3]", "[1, 2, 3, 4]"))
+    assert errdiff("run", "--out", "new.jsonl").code == 1
+    diffed = errdiff("diff", script.with_name("results.jsonl"), "new.jsonl", "--format=json")
+    assert [change["env"] for change in diffed.json["changes"]] == ["toy-1"]
+
+
+def test_blessing_one_environment_leaves_the_other_as_it_was_read(
+    case_of_the_first_reading, errdiff
+):
+    assert errdiff("bless", "--env", "toy-1").code == 0
+    found = snapshots.read_with_readings(case_of_the_first_reading)
+    assert {name: each.reading for name, each in found.items()} == {"toy-1": 2, "toy-2": 1}
+    assert errdiff("run").code == 0

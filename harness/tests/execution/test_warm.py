@@ -113,8 +113,7 @@ def test_the_library_is_imported_once_for_each_setting_and_worker(errdiff, make_
 
 
 def test_a_result_that_only_a_fork_gives_is_not_reported(make_case, toys):
-    sees_the_fork = "import sys\nimport toylib\nassert 'ctypes' not in vars(sys)['modules']\n"
-    case = discovery.load(make_case(fixed=sees_the_fork))
+    case = discovery.load(make_case(fixed=toy.FAILS_IF_FORKED))
     with Replayer(Settings()) as replayer:
         result = result_of(replayer, case, toys["toy-1"], "fixed")
     assert (result.verdict, result.mode) == ("ok", "cold")

@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from errdiff.corpus.script import Script
 from errdiff.messages.normalize import diagnose, normalize
-from errdiff.model.observation import Frame, Observation, Raised
+from errdiff.model.observation import Frame, Observation, Raised, Remarks
 
 SCRATCH = "/var/my tmp/errdiff-scratch-ab12_xyz"
 RUN = Observation(
@@ -13,6 +14,9 @@ RUN = Observation(
     import_roots=("", "/", "/my env/lib/site-packages", "/src/keras", "/cache/0/compiledir_x86"),
     prefixes=("/my env",),
     cache_roots=("/cache/0",),
+    remarks=Remarks(),
+    clock=("2026-01-02 03:04:00", "2026-01-02 03:04:09"),
+    memory=((0x5500_0000_0000, 0x5600_0000_0000), (0x7F00_0000_0000, 0x8000_0000_0000)),
 )
 
 ERASED = [
@@ -49,8 +53,33 @@ KEPT = [
 
 
 @pytest.mark.parametrize(("raw", "normal"), ERASED + [(text, text) for text in KEPT])
-def test_only_what_varies_is_erased(raw, normal):
-    assert normalize(raw, RUN) == normal
+@pytest.mark.parametrize("run", [RUN, RUN.for_first_reading()], ids=["latest", "first"])
+def test_only_what_varies_is_erased(raw, normal, run):
+    assert normalize(raw, run) == normal
+
+
+@pytest.mark.parametrize(
+    ("raw", "first", "second"),
+    [
+        ("96000000000000 bytes", "<id> bytes", None),
+        ("140000000000000 bytes", "<id> bytes", None),
+        ("record at 0x0001f4", "record at 0x<id>", None),
+        ("magic 0x894844460d0a1a0a", "magic 0x<id>", None),
+        ("2026-01-02 03:05:00.5 is late", "is late", None),
+        ("saved at 2026-01-02T03:04:05", None, "saved at <time>"),
+        ("/my env/share/x, /my env. /my envoy", None, "<python>/share/x, <python>. /my envoy"),
+        ("{'b, c', 'a'} {(2, 3), (1, 2)}", None, "{'a', 'b, c'} {(1, 2), (2, 3)}"),
+        ("Elemwise{mul, add} {3, 2} {'b': 1, 'a': 2}", None, None),
+    ],
+)
+def test_where_the_readings_part(raw, first, second):
+    assert normalize(raw, RUN.for_first_reading()) == (first or raw)
+    assert normalize(raw, RUN) == (second or raw)
+
+
+def test_after_a_crash_an_address_is_told_by_its_look():
+    text = "0x7f3a2c1d9e50 0x894844460d0a 96000000000016"
+    assert normalize(text, replace(RUN, memory=())) == "0x<id> 0x894844460d0a 96000000000016"
 
 
 fragments = st.sampled_from([text for pair in ERASED for text in pair] + KEPT) | st.text()
@@ -83,7 +112,7 @@ def test_a_diagnosis_has_notes_the_visible_chain_and_the_innermost_statement():
     assert (found.chain, found.statement) == (("KeyError: 'x'",), "g(1, 2)")
 
 
-def test_output_counts_where_it_is_a_passing_scripts_warning_or_is_named():
+def test_in_the_first_reading_output_counts_where_it_is_a_passing_scripts_warning_or_is_named():
     warning = "a.py:1: UserWarning: careful"
     stderr = f"{warning}\n{warning}\na.py:2: FutureWarning: old\nnoise"
     script = Script("broken.py", "")

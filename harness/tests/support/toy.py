@@ -38,6 +38,11 @@ left, right = [1, 2], [1, 2]
 total = toylib.add(left, right)
 assert total == [2, 4]
 """
+FAILS_IF_FORKED = """\
+import toylib
+
+assert ".pyc" not in open("/proc/self/cmdline").read()
+"""
 HEAD = """\
 title = "Adding lists of different lengths"
 source = "made up for the tests"

@@ -71,7 +71,7 @@ def test_a_lost_clue_is_worse_and_only_the_change_is_run_again(errdiff, make_cas
     assert [(m["package"], m["old"], m["new"]) for m in run.json["moved"]] == [
         ("toylib", "1.0", "2.0")
     ]
-    again = run.err.partition("Confirming 1 change")[2].splitlines()[1:]
+    again = run.err.partition("Confirming 2 results")[2].splitlines()[1:]
     assert [line.split()[2:4] for line in again] == [["toy/add", "broken"]] * 2
 
 
@@ -185,7 +185,7 @@ def test_sides_that_are_broken_alike_do_not_pass(make_case):
     make_case(broken="import absent\n", fixed="import absent\n")
     comparison = replayed("toy-1", "toy-2")
     assert (comparison.unchanged, comparison.exit_code) == (0, 3)
-    assert "fixed.py fails on both sides (ModuleNotFoundError" in worded(comparison.gaps[0].reason)
+    assert "fixed.py fails (ModuleNotFoundError" in worded(comparison.gaps[0].reason)
 
 
 def test_a_case_for_one_side_only_is_named_and_left_out(make_case):

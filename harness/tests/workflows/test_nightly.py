@@ -50,7 +50,7 @@ def test_an_upstream_regression_fails_the_night_on_which_it_comes(nightly):
         "Nothing ran on a GPU",
         "no earlier night",
         "1 better",
-        "no changes, 2 unchanged",
+        "no changes, 2 scripts unchanged",
     ]:
         assert words in (OUT / "summary.md").read_text()
     assert {result.mode for result in results_file.read(OUT / "results.jsonl").results} == {"cold"}
@@ -90,7 +90,7 @@ def test_a_job_that_never_reports_is_no_pass(nightly):
 
 
 def test_a_script_that_a_fork_changes_fails_the_night(nightly, make_case):
-    make_case(fixed="import sys, toylib\nassert 'ctypes' not in vars(sys)['modules']\n")
+    make_case(fixed=toy.FAILS_IF_FORKED)
     night = nightly("--env=toy-2")
     assert night.returncode == 1
     assert "`cold` → `warm`" in night.stdout
