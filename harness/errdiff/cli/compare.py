@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "old",
         metavar="OLD",
         help="an environment, an interpreter, or anything that pip installs: "
-        "keras==3.12.0, a wheel, a git URL, a checkout",
+        "keras==3.12.0, a wheel, a git URL, a checkout, CHECKOUT@REV",
     )
     parser.add_argument("new", metavar="NEW", help="likewise")
     add_cases(parser)
@@ -45,7 +45,8 @@ def main(arguments: argparse.Namespace) -> int:
     cases = find_cases(arguments.cases)
     sides = side_named(arguments.old), side_named(arguments.new)
     extras = [installable(extra) for extra in arguments.extras]
-    found = environments_for(sides, cases, _base(arguments), extras)
+    base = _base(arguments)
+    found = environments_for(sides, cases, base, extras, cases_are_named=bool(arguments.cases))
     comparison = compare(found.old, found.new, cases, settings_from(vars(arguments)))
     if found.note:
         comparison.notes.insert(0, found.note)

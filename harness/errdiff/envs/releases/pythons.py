@@ -1,9 +1,12 @@
 """Choosing the Python for a release. Those of the named environments come first, being shared."""
 
+import platform
 import sys
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
+
+from packaging.specifiers import SpecifierSet
 
 from errdiff.envs import catalog
 from errdiff.envs.install import conda
@@ -47,6 +50,19 @@ def toolchain(minor: int, release: Release, names: Collection[str]) -> Toolchain
         return ()
     shared = _shared(tools)
     return shared[minor] if minor in shared else _solve(minor, tools)
+
+
+def toolchain_within(bounds: Sequence[SpecifierSet]) -> Toolchain:
+    """None while errdiff's own Python will do, and otherwise the nearest one that does."""
+    own, now = sys.version_info.minor, datetime.now(UTC)
+    if all(platform.python_version() in each for each in bounds):
+        return ()
+    minors = [n for n in range(OLDEST, 100) if _published(n) <= now]
+    allowed = [n for n in minors if all(f"3.{n}.99" in each for each in bounds)]
+    if not allowed:  # the installer will say why
+        return ()
+    minor = min(allowed, key=lambda n: abs(n - own))
+    return _shared(frozenset()).get(minor) or _solve(minor, frozenset())
 
 
 def _published(minor: int) -> datetime:

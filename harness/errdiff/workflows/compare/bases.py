@@ -1,7 +1,7 @@
 """Choosing what the sides stand on, so that as little as possible varies between them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,9 +11,11 @@ from errdiff.corpus.case import Case
 from errdiff.corpus.requires import alternatives
 from errdiff.envs import catalog
 from errdiff.envs.environment import Environment, Interpreter, Locked, Overlay, from_lock
+from errdiff.envs.install.installable import python_bounds
 from errdiff.envs.install.installer import NoSolution
 from errdiff.envs.install.overlay import lay_over, relabelled
 from errdiff.envs.spec import Lock, Spec
+from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.libraries.names import by_main_name, main_name
 from errdiff.model.finding import Finding, finding
 from errdiff.support.errors import UsageError
@@ -36,6 +38,8 @@ def environments_for(
     cases: Sequence[Case],
     chosen_base: Locked | Interpreter | None = None,
     extras: Sequence[Requirement] = (),
+    *,
+    cases_are_named: bool = False,
 ) -> SideEnvironments:
     packages = [side.content for side in sides if isinstance(side.content, Requirement)]
     if chosen_base and not packages:
@@ -55,7 +59,15 @@ def environments_for(
         )
         return SideEnvironments(old, new, note if packages else None)
 
-    for base in [chosen_base] if chosen_base else _candidates(sides, packages, cases):
+    names = {main_name(package.name) for package in packages}
+    is_outside = names.isdisjoint(BY_DISTRIBUTION)
+    if is_outside and not cases_are_named:
+        # The corpus has nothing to say of `click`, though one of its environments holds it.
+        cases = [case for case in cases if not names.isdisjoint(case.libraries)]
+    needs_ml = not is_outside or any(_has_ml(case.libraries) for case in cases)
+
+    bases = [chosen_base] if chosen_base else _candidates(sides, names, cases, needs_ml, extras)
+    for base in bases:
         try:
             return both(partial(_over, base, extras), finding("laid-over", base=base.name))
         except Misfit:
@@ -66,16 +78,28 @@ def environments_for(
 
 
 def _candidates(
-    sides: Sequence[Side], packages: Sequence[Requirement], cases: Sequence[Case]
-) -> list[Locked]:
+    sides: Sequence[Side],
+    names: set[str],
+    cases: Sequence[Case],
+    needs_ml: bool,
+    extras: Sequence[Requirement],
+) -> Iterator[Locked]:
     """A side that is an environment; then, newest first, those that hold the packages."""
-    if not packages:
-        return []
+    if not names:
+        return
     named = [s.content for s in sides if isinstance(s.content, Locked)]
-    names = {main_name(package.name) for package in packages}
     holding = [e for e in catalog.choose()[::-1] if names <= by_main_name(e.packages).keys()]
+    holding = [base for base in holding if needs_ml or not _has_ml(base.packages)]
     holding.sort(key=lambda base: not any(case.applies_to(base.packages) for case in cases))
-    return [*named, *(base for base in holding if base not in named)]
+    yield from [*named, *(base for base in holding if base not in named)]
+    # A checkout has no date. Its contemporaries would give it another Python than a release gets.
+    if not needs_ml and any(side.checkout for side in sides):
+        contents = [side.content for side in sides]
+        yield _bare([c for c in contents if isinstance(c, Requirement)], cases, extras)
+
+
+def _has_ml(distributions: Iterable[str]) -> bool:
+    return any(main_name(name) in BY_DISTRIBUTION for name in distributions)
 
 
 def _as_it_is(environment: Locked | Interpreter, extras: Sequence[Requirement]) -> Environment:
@@ -106,22 +130,34 @@ def _laid(label: str, base: Locked | Interpreter, wanted: Sequence[Requirement])
 def _among_contemporaries(
     cases: Sequence[Case], extras: Sequence[Requirement], label: str, package: Requirement
 ) -> Overlay:
-    # These import an HTTP client, which most comparisons never need.
-    from errdiff.envs.releases.companions import companions
+    # It imports an HTTP client, which most comparisons never need.
     from errdiff.envs.releases.contemporary import contemporary
 
-    requires = _usually_required(package.name, cases)
-    from_index = [str(extra) for extra in extras if not extra.url]
     if package.url:  # it has no date, so its contemporaries are today's
-        beside = companions(package.name, None, from_index, requires)
-        spec = Spec(packages=tuple(companion.requirement for companion in beside))
-        return _laid(label, from_lock("bare-python", Lock(spec=spec)), [package, *extras])
+        return _laid(label, _bare([package], cases, extras), [package, *extras])
+    from_index = [str(extra) for extra in extras if not extra.url]
+    requires = _usually_required(package.name, cases)
     version = _newest_release(package)
     base = contemporary(package.name, version, from_index, requires=requires)
     if package.extras or len(from_index) < len(extras):
         exact = Requirement(f"{package.name}[{','.join(package.extras)}]=={version}")
         return _laid(label, base, [exact, *extras])
     return relabelled(label, base)
+
+
+def _bare(
+    packages: Sequence[Requirement], cases: Sequence[Case], extras: Sequence[Requirement]
+) -> Locked:
+    """A Python that the packages allow. What their cases require comes with any overlay."""
+    from errdiff.envs.releases.companions import companions
+    from errdiff.envs.releases.pythons import toolchain_within
+
+    name = packages[0].name
+    from_index = [str(extra) for extra in extras if not extra.url]
+    beside = companions(name, None, from_index, _usually_required(name, cases))
+    spec = Spec(packages=tuple(companion.requirement for companion in beside))
+    toolchain = toolchain_within([python_bounds(package) for package in packages])
+    return from_lock("bare-python", Lock(conda=toolchain, spec=spec))
 
 
 def _usually_required(package: str, cases: Sequence[Case]) -> list[str]:

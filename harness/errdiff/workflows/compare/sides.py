@@ -4,13 +4,15 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from errdiff.envs import catalog
 from errdiff.envs.environment import Interpreter, Locked
-from errdiff.envs.install.installable import installable
+from errdiff.envs.install.installable import checkout_named, installable
 from errdiff.envs.install.installer import without_credentials
+from errdiff.envs.install.revision import revision_named
 from errdiff.envs.interpreter import from_interpreter
 from errdiff.support.errors import UsageError
 from errdiff.support.files import did_you_mean
@@ -23,25 +25,26 @@ _LIKE_AN_ENVIRONMENT = re.compile(r"[A-Za-z][\w-]*-\d+(?:\.\d+)*")
 class Side:
     label: str
     content: Locked | Interpreter | Requirement
+    checkout: Path | None = None  # the user's own folder; `content` names a copy
 
 
 def side_named(text: str) -> Side:
     known = catalog.folders(moving=True)
     if text in known:
         return Side(text, catalog.load(known[text]))
-    if _is_interpreter(text):
+    if _is_interpreter(text) and not revision_named(text):
         return Side(text, from_interpreter(text))
     if not text.strip():
         raise UsageError("A side is empty", "write it like `tf-2.22`, `keras==3.12.0` or `./keras`")
     if _LIKE_AN_ENVIRONMENT.fullmatch(text):
         if os.path.isdir(text):  # an unpacked source release
-            return Side(text, installable(f"./{text}"))
+            return Side(text, installable(f"./{text}"), Path(text).absolute())
         if guess := did_you_mean(text, known):
             raise UsageError(
                 f"There is no environment `{text}`{guess}",
                 "`errdiff env list` shows them, and a release is written like `keras==3.12.0`",
             )
-    return Side(without_credentials(text), installable(text))
+    return Side(without_credentials(text), installable(text), checkout_named(text))
 
 
 def _is_interpreter(text: str) -> bool:

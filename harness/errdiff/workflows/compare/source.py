@@ -1,0 +1,155 @@
+"""Reading the error statements of the packages that differ between two sides."""
+
+import filecmp
+import sys
+from collections.abc import Collection, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from errdiff.envs.contents import InstalledPackage, packages_in
+from errdiff.envs.environment import Environment, foundation
+from errdiff.envs.install.installable import local_path
+from errdiff.envs.install.installation import interpreter_of
+from errdiff.libraries import BY_DISTRIBUTION
+from errdiff.libraries.names import main_name
+from errdiff.messages.statements.package import PackageReader, PackageReading, is_counted
+from errdiff.messages.statements.pairing import StatementChange, changes_between
+from errdiff.messages.statements.statement import ErrorStatement, Unread
+from errdiff.support import progress
+from errdiff.workflows.compare.sides import Side
+
+# If more packages differ than this, most are only the dependencies of those that matter.
+FEW = 3
+
+_Packages = Mapping[str, InstalledPackage]
+
+
+@dataclass(frozen=True)
+class PackageSource:
+    name: str
+    is_subject: bool  # a side names it
+    old: PackageReading  # empty where the side lacks the package
+    new: PackageReading
+
+    @property
+    def count(self) -> int:
+        return len(self.new.statements)
+
+
+@dataclass(frozen=True)
+class SourceComparison:
+    packages: list[PackageSource] = field(default_factory=list)  # those that were read
+    left_out: list[str] = field(default_factory=list)  # those that differ, and were not
+    changes: list[StatementChange] = field(default_factory=list)
+    # Where the changed files lie in the new side's checkout, if it is one.
+    checkout_paths: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def old(self) -> list[ErrorStatement]:
+        return [statement for package in self.packages for statement in package.old.statements]
+
+    @property
+    def new(self) -> list[ErrorStatement]:
+        return [statement for package in self.packages for statement in package.new.statements]
+
+    @property
+    def unread(self) -> list[Unread]:
+        """One for each file, whichever side it is on."""
+        readings = (reading for package in self.packages for reading in (package.old, package.new))
+        return list({each.file: each for reading in readings for each in reading.unread}.values())
+
+    def marked(
+        self, old_lines: Container[tuple[str, int]], new_lines: Container[tuple[str, int]]
+    ) -> list[tuple[StatementChange, bool]]:
+        """Each change, and whether it was reached: on the new side, unless it was removed."""
+        return [
+            (change, change.statement.is_among(new_lines if change.new else old_lines))
+            for change in self.changes
+        ]
+
+
+def compare_source(
+    sides: tuple[Side, Side], old: Environment, new: Environment
+) -> SourceComparison:
+    before, after = packages_in(old), packages_in(new)
+    subjects = {main_name(s.content.name) for s in sides if isinstance(s.content, Requirement)}
+    others = sorted((before.keys() | after.keys()) - subjects)
+    differing = [name for name in others if _differ(before.get(name), after.get(name))]
+    chosen = [*sorted(subjects), *_that_matter(differing, before, after)]
+    if not chosen:
+        return SourceComparison(left_out=differing)
+
+    reader = PackageReader()
+
+    def read(package: InstalledPackage | None, side: Environment) -> PackageReading:
+        files = {file: Path(path) for file, path in package.files.items()} if package else {}
+        return reader.read(files, _newer_python(side))
+
+    with progress.step(f"Reading the source of {', '.join(chosen)}"):
+        packages = [
+            PackageSource(n, n in subjects, read(before.get(n), old), read(after.get(n), new))
+            for n in chosen
+        ]
+    found = SourceComparison(packages)
+    # What one side's file says is unknown, so the other's statements are neither new nor gone.
+    unread = {each.file for each in found.unread}
+    changes = changes_between(
+        *([s for s in side if s.file not in unread] for side in (found.old, found.new))
+    )
+    return SourceComparison(
+        packages,
+        [name for name in differing if name not in chosen],
+        changes,
+        _checkout_paths(sides[1], {change.statement.file for change in changes}),
+    )
+
+
+def _differ(old: InstalledPackage | None, new: InstalledPackage | None) -> bool:
+    """Two builds of one version may differ too."""
+    if old == new:
+        return False
+    if old is None or new is None or old.version != new.version:
+        return any(package and any(map(is_counted, package.files)) for package in (old, new))
+    files = set(filter(is_counted, old.files))
+    if files != set(filter(is_counted, new.files)):
+        return True
+    return not all(_is_same_file(old.files[file], new.files[file]) for file in files)
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    try:
+        return Path(one).samefile(other) or filecmp.cmp(one, other, shallow=False)
+    except OSError:  # reading it will say why
+        return False
+
+
+def _that_matter(differing: Sequence[str], before: _Packages, after: _Packages) -> list[str]:
+    """Known libraries and a user's own code always do; a dependency that came or went doesn't."""
+    on_both = [name for name in differing if name in before and name in after]
+    few = on_both if len(on_both) <= FEW else []
+    own = {name for side in (before, after) for name, package in side.items() if package.modules}
+    return [name for name in differing if name in BY_DISTRIBUTION or name in own or name in few]
+
+
+def _newer_python(side: Environment) -> Path | None:
+    version = tuple(int(part) for part in (side.python or "0").split(".")[:2])
+    return interpreter_of(foundation(side)) if version > sys.version_info[:2] else None
+
+
+def _checkout_paths(side: Side, files: Collection[str]) -> dict[str, str]:
+    address = side.content.url if isinstance(side.content, Requirement) else None
+    copy = local_path(address) if address and side.checkout and files else None
+    if copy is None:
+        return {}
+    by_ending: dict[str, str] = {}
+    paths = [path.relative_to(copy).parts for path in copy.rglob("*.py")]
+    for parts in sorted(paths, key=_likeliest_first):
+        for start in range(len(parts)):
+            by_ending.setdefault("/".join(parts[start:]), "/".join(parts))
+    return {file: by_ending[file] for file in files if file in by_ending}
+
+
+def _likeliest_first(parts: tuple[str, ...]) -> tuple[int, bool, tuple[str, ...]]:
+    return len(parts), parts[0] != "src", parts
