@@ -20,6 +20,7 @@ from errdiff.envs import catalog
 from errdiff.envs.environment import Environment
 from errdiff.envs.install import indexes
 from errdiff.envs.install.installation import installed
+from errdiff.envs.install.installer import uv
 from errdiff.execution import cache
 from errdiff.execution.job import Job, jobs_for
 from errdiff.execution.runners import preload, variables
@@ -29,6 +30,7 @@ from errdiff.support import paths
 WORKERS = 2
 SHORT_CASES = 24
 KERAS = "3.16.0"
+EARLIER_KERAS = "3.15.1"
 ERRDIFF = (sys.executable, "-m", "errdiff")
 IMPORT_ONLY = """
 import importlib, os, sys
@@ -39,6 +41,16 @@ for entry in sys.argv[1:]:
     except (ImportError, AttributeError):
         pass
 os._exit(0)
+"""
+READING_SOURCE = """
+import pathlib, sys
+from errdiff.messages.statements.package import PackageReader, files_under
+from errdiff.messages.statements.pairing import changes_between
+reader = PackageReader()
+old, new = (reader.read(files_under(pathlib.Path(top), "keras")) for top in sys.argv[1:])
+changes = changes_between(old.statements, new.statements)
+print(f"{len(new.statements)} statements, {len(changes)} changes")
+sys.exit(bool(old.unread or new.unread))
 """
 REPORTING_MEMORY = """
 import resource, sys
@@ -138,12 +150,28 @@ def compare(scratch: Path) -> None:
     show("one case after an edit", f"{one:.1f} s, {one / bare:.1f} times a bare {bare:.1f} s")
 
 
+def source(scratch: Path) -> None:
+    """Reading and pairing the error statements of two Keras releases, against compiling them."""
+    releases = [scratch / version for version in (EARLIER_KERAS, KERAS)]
+    for folder in releases:
+        install = ["pip", "install", "--no-deps", "--python", sys.executable, "--target"]
+        uv(f"Fetching Keras {folder.name}", *install, folder, f"keras=={folder.name}")
+    compiling, reading = [], []
+    for _ in range(3):  # in turns, so that a busy moment costs both alike
+        compiling.append(timed(sys.executable, "-m", "compileall", "-qf", *releases)[0])
+        seconds, output = timed(sys.executable, "-c", READING_SOURCE, *releases)
+        reading.append(seconds)
+    theirs, ours = statistics.median(compiling), statistics.median(reading)
+    show(f"compileall, Keras {EARLIER_KERAS} and {KERAS}", f"{theirs:.1f} s")
+    show(output.strip(), f"{ours:.1f} s, {ours / theirs:.2f} times compileall")
+
+
 def _keras_source(scratch: Path) -> Path:
     with PyPISimple(indexes.indexes()[-1].address) as client:
         files = client.get_project_page("keras").packages
-        [source] = [f for f in files if (f.version, f.package_type) == (KERAS, "sdist")]
-        client.download_package(source, scratch / source.filename)
-    shutil.unpack_archive(scratch / source.filename, scratch, filter="data")
+        [sdist] = [f for f in files if (f.version, f.package_type) == (KERAS, "sdist")]
+        client.download_package(sdist, scratch / sdist.filename)
+    shutil.unpack_archive(scratch / sdist.filename, scratch, filter="data")
     return scratch / f"keras-{KERAS}"
 
 
@@ -214,7 +242,7 @@ def _import_seconds(environment: Environment, jobs: Sequence[Job]) -> float:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    f.__name__: f for f in (start, short, corpus, compare, scale)
+    f.__name__: f for f in (start, short, corpus, compare, source, scale)
 }
 
 if __name__ == "__main__":

@@ -42,4 +42,5 @@ def answer() -> None:
 
 def _statement(fields: dict[str, Any]) -> ErrorStatement:
     fields |= {"values": tuple(fields["values"]), "variables": frozenset(fields["variables"])}
+    fields |= {"origins": tuple(map(tuple, fields["origins"]))}
     return ErrorStatement(**fields)

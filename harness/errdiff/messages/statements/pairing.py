@@ -1,6 +1,5 @@
 """Telling which statement became which, and so which were added, removed and changed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -50,13 +49,14 @@ def changes_between(
     pairing.by(lambda s: (_message(s), s.function))
     pairing.folded()
     pairing.by(lambda s: (_message(s), s.file, _check(s)))
-    pairing.by(lambda s: (_message(s), s.values) if _has_words(s) else None)
-    pairing.by(lambda s: _message(s) if _has_words(s) else None)
+    # One `raise NotImplementedError` is like any other, so only its place identifies it.
+    pairing.by(lambda s: (_message(s), s.values) if s.has_words else None)
+    pairing.by(lambda s: _message(s) if s.has_words else None)
 
     pairing.by_likeness(lambda s: (_place(s), s.condition), _ALIKE_IN_A_FUNCTION)
     pairing.by_likeness(_place, _ALIKE_IN_A_FUNCTION)
     pairing.by(lambda s: (_place(s), s.condition))
-    pairing.by_likeness(lambda s: _has_words(s) or None, _ALIKE_ANYWHERE)
+    pairing.by_likeness(lambda s: s.has_words or None, _ALIKE_ANYWHERE)
     pairing.by(lambda s: (_place(s), _check(s)), only_if=same_condition)
     return sorted(pairing.changes(), key=lambda c: (c.statement.file, c.statement.line))
 
@@ -85,7 +85,7 @@ class _Pairing:
 
     def folded(self) -> None:
         """Several copies went, and one came in another function: they now share a helper."""
-        for olds, news in self._groups(lambda s: _message(s) if _has_words(s) else None):
+        for olds, news in self._groups(lambda s: _message(s) if s.has_words else None):
             if len(news) == 1 and len(olds) > 1 and all(same_values(o, news[0]) for o in olds):
                 for old in olds:
                     del self._old[id(old)]
@@ -120,11 +120,6 @@ def _place(statement: ErrorStatement) -> Hashable:
 
 def _check(statement: ErrorStatement) -> str:
     return outline(statement.condition)[0]
-
-
-def _has_words(statement: ErrorStatement) -> bool:
-    """One `raise NotImplementedError` is like any other, so only its place identifies it."""
-    return bool(re.search(r"[^\W\d]{2}", statement.template))
 
 
 def _are_siblings(old: ErrorStatement, new: ErrorStatement) -> bool:

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from errdiff.messages.statements.formats import Field, Text, template_of
 from errdiff.messages.statements.statement import ErrorStatement, Kind, Unread
@@ -14,6 +14,7 @@ Reading = list[ErrorStatement] | Unread
 
 _WORDS = re.compile(rb"raise\b|warnings\b")
 _WARN = ("warnings.warn", "warnings.warn_explicit")
+_OS_ERROR_ALIASES = ("IOError", "EnvironmentError")
 _EXITS = (ast.Raise, ast.Return, ast.Continue, ast.Break)
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -33,22 +34,12 @@ def statements_in(file: str, source: bytes) -> Reading:
         return Unread(file, str(error) or type(error).__name__)
 
 
-@dataclass(frozen=True)
-class _Found:
-    scope: "_Scope"
-    node: ast.stmt | ast.expr
-    kind: Kind
-    exception: str | None
-    text: Text
-    condition: ast.expr | None
-
-
 @dataclass
 class _Module:
     file: str
     imported: dict[str, str] = field(default_factory=dict)  # full names, by the names here
     attributes: set[str] = field(default_factory=set)  # each `self.name` that is assigned
-    found: list[_Found] = field(default_factory=list)
+    found: list[tuple[ErrorStatement, "_Scope"]] = field(default_factory=list)
 
     def full_name(self, node: ast.expr) -> str:
         if isinstance(node, ast.Attribute):
@@ -56,23 +47,11 @@ class _Module:
         return self.imported.get(node.id, node.id) if isinstance(node, ast.Name) else ""
 
     def statements(self) -> list[ErrorStatement]:
-        scopes = {found.scope for found in self.found}
+        """Only now are all the variables known."""
+        scopes = {scope for _, scope in self.found}
         variables = {scope: frozenset(scope.variables | self.attributes) for scope in scopes}
-        return [
-            ErrorStatement(
-                file=self.file,
-                line=found.node.lineno,
-                last_line=found.node.end_lineno or found.node.lineno,
-                function=found.scope.name,
-                kind=found.kind,
-                exception=found.exception,
-                template=template_of(found.text),
-                values=tuple(ast.unparse(p.value) for p in found.text if isinstance(p, Field)),
-                condition=ast.unparse(found.condition) if found.condition else "",
-                variables=variables[found.scope],
-            )
-            for found in sorted(self.found, key=lambda found: found.node.lineno)
-        ]
+        statements = [replace(each, variables=variables[scope]) for each, scope in self.found]
+        return sorted(statements, key=lambda statement: statement.line)
 
 
 @dataclass(eq=False)
@@ -83,7 +62,7 @@ class _Scope:
     name: str
     texts: Texts
     variables: set[str] = field(default_factory=set)
-    calls: dict[str, ast.Call] = field(default_factory=dict)  # by the variable that took the result
+    assigned: dict[str, ast.expr] = field(default_factory=dict)  # last, by variable
     inner: list[_Definition] = field(default_factory=list)
 
     def read(self, body: Sequence[ast.stmt]) -> None:
@@ -175,10 +154,8 @@ class _Scope:
             return
         self.variables.add(target.id)
         self.texts.assign(target.id, value)
-        self.calls.pop(target.id, None)
-        if isinstance(value, ast.Call):
-            self.calls[target.id] = value
-        elif (full_name := self.module.full_name(value)) in _WARN:
+        self.assigned[target.id] = value
+        if (full_name := self.module.full_name(value)) in _WARN:
             self.module.imported[target.id] = full_name
 
     def _bind(self, target: ast.expr | None) -> None:
@@ -187,7 +164,7 @@ class _Scope:
             case ast.Name(id=name):
                 self.variables.add(name)
                 self.texts.forget([name])
-                self.calls.pop(name, None)
+                self.assigned.pop(name, None)
             case ast.Attribute(value=ast.Name(id="self"), attr=name):
                 self.module.attributes.add(f"self.{name}")
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
@@ -211,14 +188,16 @@ class _Scope:
         match raised:
             case ast.Call(func=ast.Attribute(value=inner, attr="with_traceback")):
                 self._raise(node, inner, condition)
-            case ast.Name(id=name) if name in self.calls:
-                self._raise(node, self.calls[name], condition)
+            case ast.Name(id=name) if isinstance(built := self.assigned.get(name), ast.Call):
+                # Not through `error = error.with_traceback(...)` again and again.
+                if not self.module.full_name(built.func).endswith(".with_traceback"):
+                    self._raise(node, built, condition)
             case ast.Call(func=called):
                 exception, text = self._class_name(called), self._arguments(raised)
-                self.module.found.append(_Found(self, node, "raise", exception, text, condition))
+                self._add(node, "raise", exception, text, condition)
             # Anything but a class is an error that was made elsewhere, and is only passed on.
             case _ if (exception := self._class_name(raised)) and _is_like_class(exception):
-                self.module.found.append(_Found(self, node, "raise", exception, (), condition))
+                self._add(node, "raise", exception, (), condition)
 
     def _warn(self, call: ast.Call, condition: ast.expr | None) -> None:
         given: dict[str | None, ast.expr] = dict(
@@ -226,13 +205,36 @@ class _Scope:
         )
         given |= {keyword.arg: keyword.value for keyword in call.keywords}
         message, category = given.get("message"), given.get("category")
-        built = self.calls.get(message.id) if isinstance(message, ast.Name) else message
+        built = self.assigned.get(message.id) if isinstance(message, ast.Name) else message
         if isinstance(built, ast.Call) and (self._class_name(built.func) or "").endswith("Warning"):
             category, text = built.func, self._arguments(built)
         else:
             text = self.texts.filled(message) if message else ()
         exception = self._class_name(category) if category else "UserWarning"
-        self.module.found.append(_Found(self, call, "warn", exception, text, condition))
+        self._add(call, "warn", exception, text, condition)
+
+    def _add(
+        self,
+        node: ast.Raise | ast.Call,
+        kind: Kind,
+        exception: str | None,
+        text: Text,
+        condition: ast.expr | None,
+    ) -> None:
+        values = tuple(ast.unparse(piece.value) for piece in text if isinstance(piece, Field))
+        statement = ErrorStatement(
+            file=self.module.file,
+            line=node.lineno,
+            last_line=node.end_lineno or node.lineno,
+            function=self.name,
+            kind=kind,
+            exception="OSError" if exception in _OS_ERROR_ALIASES else exception,
+            template=template_of(text),
+            values=values,
+            condition=ast.unparse(condition) if condition else "",
+            origins=tuple((v, ast.unparse(self.assigned[v])) for v in values if v in self.assigned),
+        )
+        self.module.found.append((statement, self))
 
     def _class_name(self, node: ast.expr) -> str | None:
         """Without its module, which changes with the way that it is imported."""

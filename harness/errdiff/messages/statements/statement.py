@@ -8,6 +8,7 @@ from typing import Literal
 Kind = Literal["raise", "warn"]
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_WORD = re.compile(r"[^\W\d]{2}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,9 +22,11 @@ class ErrorStatement:
     template: str  # as for `str.format`, with fields that have no names: `Got {} and {!r}`
     values: tuple[str, ...] = ()  # the expression of each field
 
-    # These two only help to tell which statement of the other side this one is.
+    # These only help to tell which statement of the other side this one is.
     condition: str = field(default="", repr=False)  # of the nearest `if` or `except`
     variables: frozenset[str] = field(default=frozenset(), repr=False)  # that its function can use
+    # Each value that is a local variable, with the expression that was last assigned to it.
+    origins: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
     def wording(self) -> str:
@@ -33,6 +36,10 @@ class ErrorStatement:
             lambda found: found[0] if found[1] is None else f"{{{next(values)}{found[1]}}}",
             self.template,
         )
+
+    @property
+    def has_words(self) -> bool:
+        return bool(_WORD.search(self.template))
 
     def is_among(self, lines: Container[tuple[str, int]]) -> bool:
         """Which of a statement's lines a traceback names depends on the version of Python."""

@@ -112,7 +112,7 @@ class Texts:
 
     def _either(self, first: ast.expr, second: ast.expr) -> Text | None:
         texts = self.text(first), self.text(second)
-        if not any(text and is_prose(text) for text in texts):
+        if not any(text and (is_prose(text) or len(text) > 1) for text in texts):
             return None
         return _one_of([texts[0] or self.filled(first), texts[1] or self.filled(second)])
 

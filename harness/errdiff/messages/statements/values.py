@@ -34,7 +34,8 @@ def lost_values(old: ErrorStatement, new: ErrorStatement) -> tuple[str, ...]:
         if any(_shows(after, before) for after in new.values):
             continue
         # Without the same words around them, a new variable is taken for the old only if that went.
-        heirs = [] if before in new.variables else gained
+        copies = [after for after in gained if (after, before) in new.origins]
+        heirs = copies if before in new.variables else gained
         if heir := next((after for after in heirs if _is_same(before, after, old, new)), None):
             gained.remove(heir)
         else:
@@ -57,14 +58,26 @@ def outline(expression: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _is_same(before: str, after: str, old: ErrorStatement, new: ErrorStatement) -> bool:
+    old_origin = dict(old.origins).get(before, before)
+    new_origin = dict(new.origins).get(after, after)
+    if before == after or _is_alike(old_origin, new_origin, old, new):
+        return True
+    if _is_alike(before, after, old, new):
+        # Where a variable holds all the words, one that is filled otherwise is another message.
+        return old.has_words
+    # The expression was given a variable of its own, lost it, or is now passed to a helper.
+    return (
+        _is_alike(before, new_origin, old, new)
+        or _is_alike(old_origin, after, old, new)
+        or (old.function != new.function and (_is_given(after, new) or _is_given(before, old)))
+    )
+
+
+def _is_alike(before: str, after: str, old: ErrorStatement, new: ErrorStatement) -> bool:
     old_form, old_names = outline(_without_modules(before, old))
     new_form, new_names = outline(_without_modules(after, new))
-    if old_form == new_form:
-        return all(
-            _is_renamed(*names, old, new) for names in zip(old_names, new_names, strict=True)
-        )
-    # The expression was given a variable of its own, or lost it.
-    return _is_only_in(after, new, old) or _is_only_in(before, old, new)
+    pairs = zip(old_names, new_names, strict=True)
+    return old_form == new_form and all(_is_renamed(*names, old, new) for names in pairs)
 
 
 def _without_modules(value: str, statement: ErrorStatement) -> str:
@@ -83,5 +96,6 @@ def _is_renamed(before: str, after: str, old: ErrorStatement, new: ErrorStatemen
     return before == after or has_gone or after not in old.variables
 
 
-def _is_only_in(value: str, one: ErrorStatement, other: ErrorStatement) -> bool:
-    return value.isidentifier() and value in one.variables and value not in other.variables
+def _is_given(value: str, statement: ErrorStatement) -> bool:
+    is_local = value.isidentifier() and value in statement.variables
+    return is_local and value not in dict(statement.origins)
