@@ -86,9 +86,9 @@ def test_wordings(body, wording):
     [
         ("import warnings\nwarnings.warn('a b', stacklevel=2)", "UserWarning"),
         ("import warnings as w\nw.warn('a b', FutureWarning)", "FutureWarning"),
-        ("from warnings import warn as say\nsay(message='a b', category=m.Old)", "Old"),
+        ("from warnings import warn as say\ndef f(): say(message='a b', category=m.Old)", "Old"),
         ("from warnings import *\nwarn(FutureWarning('a b'))", "FutureWarning"),
-        ("import warnings\nsay = warnings.warn\nx or say('a b')", "UserWarning"),
+        ("import warnings\nsay = warnings.warn\ndef f(x): x or say('a b')", "UserWarning"),
         ("def f():\n    from warnings import warn\n    return warn('a b')", "UserWarning"),
     ],
 )

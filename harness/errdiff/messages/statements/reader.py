@@ -3,8 +3,10 @@
 import ast
 import re
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 
 from errdiff.messages.statements.formats import Field, Text, template_of
 from errdiff.messages.statements.statement import ErrorStatement, Kind, Unread
@@ -12,7 +14,9 @@ from errdiff.messages.statements.texts import Texts, is_prose
 
 Reading = list[ErrorStatement] | Unread
 
-_WORDS = re.compile(rb"raise\b|warnings\b")
+_OTHER_NAME_OF_WARN = re.compile(rb"warn\w*[\s\\]+as[\s\\]+(\w+)")
+_ASSIGNED_WARN = re.compile(rb"(?m)warn(?:_explicit)? *(?:#|$)")
+_ASSIGNED_ATTRIBUTE = re.compile(rb"(self\.\w+)(?= *(?::[^=\n]+)?=[^=])")
 _WARN = ("warnings.warn", "warnings.warn_explicit")
 _OS_ERROR_ALIASES = ("IOError", "EnvironmentError")
 _EXITS = (ast.Raise, ast.Return, ast.Continue, ast.Break)
@@ -20,41 +24,54 @@ _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def statements_in(file: str, source: bytes) -> Reading:
-    if not _WORDS.search(source):
+    if b"raise" not in source and b"warnings" not in source:
         return []
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of an invalid escape
             tree = ast.parse(source)
-        module = _Module(file)
+        attributes = {name.decode() for name in _ASSIGNED_ATTRIBUTE.findall(source)}
+        module = _Module(file, _telling_lines(source), attributes)
         _Scope(module, "", Texts()).read(tree.body)
-        return module.statements()
+        return sorted(module.statements, key=lambda statement: statement.line)
     except SyntaxError as error:
         return Unread(file, error.msg, error.lineno or None)
     except (ValueError, RecursionError, MemoryError) as error:
         return Unread(file, str(error) or type(error).__name__)
 
 
+def _telling_lines(source: bytes) -> list[int]:
+    """Those with a word that an error statement needs. Most functions have none."""
+    text = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    words = [b"raise", b"warn", *_OTHER_NAME_OF_WARN.findall(text)]
+    for found in _ASSIGNED_WARN.finditer(text):
+        line = text[text.rfind(b"\n", 0, found.start()) + 1 : found.start()]
+        words += re.findall(rb"(\w+) *=", line)
+    starts = sorted(found.start() for word in set(words) for found in re.finditer(word, text))
+    between = (text.count(b"\n", *span) for span in pairwise([0, *starts]))
+    return [newlines + 1 for newlines in accumulate(between)]
+
+
 @dataclass
 class _Module:
     file: str
+    telling_lines: list[int]
+    attributes: set[str]  # each `self.name` that is assigned
     imported: dict[str, str] = field(default_factory=dict)  # full names, by the names here
-    attributes: set[str] = field(default_factory=set)  # each `self.name` that is assigned
-    found: list[tuple[ErrorStatement, "_Scope"]] = field(default_factory=list)
+    # Nothing here leads back to a scope. Such a cycle would keep the whole syntax tree alive.
+    statements: list[ErrorStatement] = field(default_factory=list)
+
+    def last_telling_line(self, node: _Definition) -> int | None:
+        index = bisect_right(self.telling_lines, node.end_lineno or node.lineno)
+        line = self.telling_lines[index - 1] if index else 0
+        return line if line >= node.lineno else None
 
     def full_name(self, node: ast.expr) -> str:
         if isinstance(node, ast.Attribute):
             return f"{self.full_name(node.value)}.{node.attr}"
         return self.imported.get(node.id, node.id) if isinstance(node, ast.Name) else ""
 
-    def statements(self) -> list[ErrorStatement]:
-        """Only now are all the variables known."""
-        scopes = {scope for _, scope in self.found}
-        variables = {scope: frozenset(scope.variables | self.attributes) for scope in scopes}
-        statements = [replace(each, variables=variables[scope]) for each, scope in self.found]
-        return sorted(statements, key=lambda statement: statement.line)
 
-
-@dataclass(eq=False)
+@dataclass
 class _Scope:
     """A module, a class or a function, read from top to bottom."""
 
@@ -63,18 +80,25 @@ class _Scope:
     texts: Texts
     variables: set[str] = field(default_factory=set)
     assigned: dict[str, ast.expr] = field(default_factory=dict)  # last, by variable
+    until: int | None = None  # the line after which nothing matters
+    found: list[ErrorStatement] = field(default_factory=list)
     inner: list[_Definition] = field(default_factory=list)
 
     def read(self, body: Sequence[ast.stmt]) -> None:
-        self._block(body, None)
+        self._read_own(body)
         # They run later, so they see constants that are assigned below them.
         for definition in self.inner:
             self._read_inner(definition, self.texts)
 
+    def _read_own(self, body: Sequence[ast.stmt]) -> None:
+        self._block(body, None)
+        variables = frozenset(self.variables | self.module.attributes)  # known only now
+        self.module.statements += [replace(each, variables=variables) for each in self.found]
+
     def _read_inner(self, definition: _Definition, around: Texts) -> None:
         scope = _Scope(self.module, f"{self.name}.{definition.name}".lstrip("."), around.copy())
         if isinstance(definition, ast.ClassDef):
-            scope._block(definition.body, None)
+            scope._read_own(definition.body)
             own = {name: scope.texts.held.get(name, ()) for name in scope.variables}
             constants = {f"self.{name}": text for name, text in own.items() if is_prose(text)}
             for method in scope.inner:
@@ -86,10 +110,13 @@ class _Scope:
         scope.texts.forget(scope.variables)
         if self.name:  # those of the function around it
             scope.variables |= self.variables
+        scope.until = self.module.last_telling_line(definition)
         scope.read(definition.body)
 
     def _block(self, body: Sequence[ast.stmt], condition: ast.expr | None) -> None:
         for statement in body:
+            if self.until and statement.lineno > self.until:
+                break
             self._statement(statement, condition)
 
     def _statement(self, node: ast.stmt, condition: ast.expr | None) -> None:
@@ -103,7 +130,8 @@ class _Scope:
             case ast.If(test=test, body=body, orelse=orelse):
                 self._branches([(body, test), (orelse, ast.UnaryOp(ast.Not(), test))])
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                self.inner.append(node)
+                if self.module.last_telling_line(node):
+                    self.inner.append(node)
             case ast.Raise(exc=ast.expr() as raised):
                 self._raise(node, raised, condition)
             case ast.AnnAssign(target=target, value=ast.expr() as value):
@@ -165,8 +193,6 @@ class _Scope:
                 self.variables.add(name)
                 self.texts.forget([name])
                 self.assigned.pop(name, None)
-            case ast.Attribute(value=ast.Name(id="self"), attr=name):
-                self.module.attributes.add(f"self.{name}")
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 for each in targets:
                     self._bind(each)
@@ -221,7 +247,7 @@ class _Scope:
         text: Text,
         condition: ast.expr | None,
     ) -> None:
-        values = tuple(ast.unparse(piece.value) for piece in text if isinstance(piece, Field))
+        values = tuple(_written(piece.value) for piece in text if isinstance(piece, Field))
         statement = ErrorStatement(
             file=self.module.file,
             line=node.lineno,
@@ -231,10 +257,10 @@ class _Scope:
             exception="OSError" if exception in _OS_ERROR_ALIASES else exception,
             template=template_of(text),
             values=values,
-            condition=ast.unparse(condition) if condition else "",
-            origins=tuple((v, ast.unparse(self.assigned[v])) for v in values if v in self.assigned),
+            condition=_written(condition) if condition else "",
+            origins=tuple((v, _written(self.assigned[v])) for v in values if v in self.assigned),
         )
-        self.module.found.append((statement, self))
+        self.found.append(statement)
 
     def _class_name(self, node: ast.expr) -> str | None:
         """Without its module, which changes with the way that it is imported."""
@@ -253,6 +279,10 @@ class _Scope:
                 yield from ("(", *self._listed(value.elts), ")")
             else:
                 yield from self.texts.filled(value)
+
+
+def _written(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)  # which is slow to start
 
 
 def _is_like_class(name: str) -> bool:
