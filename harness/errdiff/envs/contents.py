@@ -14,7 +14,15 @@ from errdiff.libraries.names import main_name
 
 _METADATA = (".dist-info", ".egg-info")
 # What installers and projects keep beside their packages.
-_NO_LIBRARY = {"_virtualenv", "sitecustomize", "usercustomize", "setup", "noxfile", "conftest"}
+_NO_LIBRARY = {
+    "bin",
+    "_virtualenv",
+    "sitecustomize",
+    "usercustomize",
+    "setup",
+    "noxfile",
+    "conftest",
+}
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
 
 

@@ -11,9 +11,10 @@ from interpreters import interpreter_with
 
 from errdiff.corpus.discovery import find_cases
 from errdiff.envs.environment import foundation
-from errdiff.envs.install.installable import installable, local_path
+from errdiff.envs.install.installable import installable, local_path, python_bounds
 from errdiff.envs.install.installation import installed
 from errdiff.envs.install.resolve import resolve
+from errdiff.envs.releases.pythons import toolchain_within
 from errdiff.envs.spec import read_spec, write_lock
 from errdiff.support.errors import UsageError
 from errdiff.workflows.compare.bases import environments_for
@@ -124,6 +125,13 @@ def test_of_many_that_differ_only_known_libraries_are_read(index):
         lock(f"many-{version}", *(f"{name}=={version}.0" for name in names))
     source = source_of("many-1", "many-2")
     assert (wordings(source), source.left_out) == ([("keras 1", "keras 2")], names[:3])
+
+
+def test_a_checkout_names_the_pythons_that_it_allows(checkout):
+    with (checkout / "pyproject.toml").open("a") as file:
+        file.write('[project]\nname = "toylib"\nrequires-python = ">=3.9"\n')
+    bounds = python_bounds(installable(str(checkout)))
+    assert (bounds, toolchain_within([bounds])) == (">=3.9", ())
 
 
 def test_a_library_outside_the_corpus_gets_no_ml_environment(index, checkout, make_case):

@@ -128,7 +128,7 @@ def _is_same_file(one: str, other: str) -> bool:
 def _that_matter(differing: Sequence[str], before: _Packages, after: _Packages) -> list[str]:
     """Known libraries and a user's own code always do; a dependency that came or went doesn't."""
     on_both = [name for name in differing if name in before and name in after]
-    few = on_both if len(on_both) <= FEW else []
+    few = on_both if len(differing) <= FEW else []
     own = {name for side in (before, after) for name, package in side.items() if package.modules}
     return [name for name in differing if name in BY_DISTRIBUTION or name in own or name in few]
 
