@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from errdiff.messages.grading import Grade, Reason, grade
+from errdiff.messages.grading import Grade, Reason, grade, length
 from errdiff.model.facts import CaseFacts
 from errdiff.model.result import Diagnostic, Result, Role
 
-Kind = Literal["outcome", "type", "message", "place"]
+Kind = Literal["outcome", "type", "message", "place", "traceback"]
 Labels = tuple[str, str]
 
 WORST_FIRST: tuple[Grade, ...] = ("worse", "mixed", "better", "neutral")
@@ -32,7 +32,9 @@ class Change(Struct, frozen=True, kw_only=True):
             return "outcome"
         if self.before.type != self.after.type:
             return "type"
-        return "message" if self.before.text != self.after.text else "place"
+        if self.before.text != self.after.text:
+            return "message"
+        return "place" if self.before != self.after else "traceback"
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -45,14 +47,26 @@ class Change(Struct, frozen=True, kw_only=True):
         return self.grade in ("worse", "mixed")
 
 
+def differ(old: Result, new: Result) -> bool:
+    reading = min(old.reading, new.reading)
+    is_reworded = old.read_by(reading) != new.read_by(reading)
+    return is_reworded or length.differs_much(old.frames, new.frames)
+
+
 def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) -> Change | None:
     """None if the user is told the same, or if either script wasn't run."""
+    if not (old.outcome and new.outcome and differ(old, new)):
+        return None
     reading = min(old.reading, new.reading)
     before, after = old.read_by(reading), new.read_by(reading)
-    if before == after or not (old.outcome and new.outcome):
-        return None
     grading = grade(
-        before, after, case, role=new.script, old_accepted=old.accepted, new_accepted=new.accepted
+        before,
+        after,
+        case,
+        role=new.script,
+        old_accepted=old.accepted,
+        new_accepted=new.accepted,
+        frames=(old.frames, new.frames),
     )
     return Change(
         case=new.case,

@@ -49,6 +49,7 @@ def judged(
         accepted=bool(signature and signature.accepted and actual.outcome == "passes"),
         mode="warm" if observation.forked else "cold",
         seconds=observation.seconds,
+        frames=observation.frames_shown,
         reading=observation.reading,
         first_reading=None if first == actual else first,
         raw=observation,

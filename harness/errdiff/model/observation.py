@@ -64,6 +64,10 @@ class Observation(Struct, frozen=True, omit_defaults=True):
         return replace(self, remarks=None)
 
     @property
+    def frames_shown(self) -> int | None:
+        return sum(len(each.frames) for each in self.exceptions if not each.hidden) or None
+
+    @property
     def script_lines(self) -> list[int]:
         """The script's own lines in the traceback or the stack dump, outermost first."""
         frames = self.exceptions[0].frames if self.exceptions else self.stack

@@ -65,6 +65,7 @@ class Result(Diagnostic, frozen=True, kw_only=True):
     accepted: bool = False  # the signature says that the library rightly takes this code
     mode: Literal["warm", "cold"] | None = None
     seconds: float | None = None
+    frames: int | None = None  # in the traceback that the user sees
     reading: Reading = 1
     first_reading: Diagnostic | None = None  # where that differs, for comparing with older results
     raw: Observation | None = None

@@ -25,6 +25,7 @@ _KINDS = {
     "type": "another exception",
     "message": "another message",
     "place": "another statement",
+    "traceback": "another length of traceback",
 }
 
 _GAPS = {

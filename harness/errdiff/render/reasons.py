@@ -27,6 +27,10 @@ _ADVANTAGES = {
     "leading-facts": ("its first line gains {facts}", "its first line loses {facts}"),
     "remedy": ("gains a remedy", "loses its remedy"),
     "cites-line": ("now cites the user's line", "no longer cites the user's line"),
+    "short-traceback": (
+        "its traceback shrinks from {many} frames to {few}",
+        "its traceback grows from {few} frames to {many}",
+    ),
     "nearer": (
         "moves towards the mistake, from line {far} to line {near}",
         "moves away from the mistake, from line {near} to line {far}",

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from errdiff.corpus.script import Script
-from errdiff.messages.grading import blemishes, endings, facts, location
+from errdiff.messages.grading import blemishes, endings, facts, length, location
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
@@ -36,6 +36,7 @@ def grade(
     role: Role = "broken",
     old_accepted: bool = False,
     new_accepted: bool = False,
+    frames: tuple[int | None, int | None] = (None, None),
 ) -> Grading:
     if (old.outcome == "passes") != (new.outcome == "passes"):
         fails_now = old.outcome == "passes"
@@ -47,8 +48,8 @@ def grade(
             rule = "unmarked-passes" if fails_now else "unmarked-fails"
             return _weigh(gains=[], losses=[Advantage(finding(rule))])
 
-    before = Contender(to_the_point(old, new, case), old_accepted)
-    after = Contender(to_the_point(new, old, case), new_accepted)
+    before = Contender(to_the_point(old, new, case), old_accepted, frames[0])
+    after = Contender(to_the_point(new, old, case), new_accepted, frames[1])
     if role == "fixed":  # the clues and the code are those of broken.py
         case = CaseFacts(id=case.id)
     gains, losses = list(_advantages(after, before, case)), list(_advantages(before, after, case))
@@ -78,6 +79,7 @@ def _advantages(side: Contender, other: Contender, case: CaseFacts) -> Iterator[
     script = Script(case.id, case.code)
     yield from facts.advantages(ours, theirs, script)
     yield from location.advantages(ours, theirs, script)
+    yield from length.advantages(side, other)
 
 
 def _weigh(gains: list[Advantage], losses: list[Advantage]) -> Grading:

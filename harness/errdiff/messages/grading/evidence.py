@@ -20,6 +20,7 @@ ENTRY_LIMIT = 1000
 class Contender:
     diagnostic: Diagnostic
     accepted: bool = False  # the library rightly takes this code
+    frames: int | None = None  # in its traceback
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from errdiff.execution.confirming import WARY, Proof
 from errdiff.execution.job import Job, Replay
 from errdiff.execution.pool import Pool, with_progress
 from errdiff.messages import noise
+from errdiff.messages.changes import differ
 from errdiff.messages.reaching import why_not_run
 from errdiff.model.result import Role
 from errdiff.support import progress
@@ -55,7 +56,7 @@ def confirmed(pool: Pool, jobs: Sequence[Job]) -> Replays:
 
 
 def _differ(sides: _Sides) -> bool:
-    return len({replay.result.diagnostic for replay in sides}) > 1
+    return differ(sides[0].result, sides[-1].result)
 
 
 def _is_suspect(replay: Replay) -> bool:
@@ -75,4 +76,4 @@ def _may_be_chance(sides: _Sides) -> bool:
     old, new = sides[0].result, sides[-1].result
     if "flaky" in (old.verdict, new.verdict):
         return old.verdict != new.verdict
-    return _differ(sides) and noise.may_be_chance(old, new)
+    return old.diagnostic != new.diagnostic and noise.may_be_chance(old, new)
