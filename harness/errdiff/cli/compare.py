@@ -1,6 +1,7 @@
 """Grade what changes between two releases, checkouts or environments."""
 
 import argparse
+from pathlib import Path
 
 from errdiff.cli.arguments import add_cache, add_cases, add_extras, add_format, add_workers
 from errdiff.corpus.discovery import find_cases
@@ -8,11 +9,16 @@ from errdiff.envs import catalog
 from errdiff.envs.environment import Interpreter, Locked
 from errdiff.envs.install.installable import installable
 from errdiff.envs.interpreter import from_interpreter
+from errdiff.execution.job import applies
 from errdiff.execution.options import add_run_options, settings_from
+from errdiff.execution.suite.runner import refuse_containers
+from errdiff.messages.comparison import Comparison
 from errdiff.render.comparison import render_comparison
 from errdiff.support.errors import UsageError
 from errdiff.workflows.compare.bases import environments_for
 from errdiff.workflows.compare.sides import side_named
+from errdiff.workflows.compare.suite import compare_tests
+from errdiff.workflows.compare.with_tests import add_tests
 from errdiff.workflows.compare.workflow import compare
 
 
@@ -25,6 +31,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("new", metavar="NEW", help="likewise")
     add_cases(parser)
+    parser.add_argument(
+        "--tests",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="also run the library's own tests that expect an error or a warning; repeatable",
+    )
     base = parser.add_mutually_exclusive_group()
     base.add_argument(
         "--env",
@@ -42,11 +56,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    settings = settings_from(vars(arguments))
+    if arguments.tests:
+        refuse_containers(settings)
     cases = find_cases(arguments.cases)
     sides = side_named(arguments.old), side_named(arguments.new)
     extras = [installable(extra) for extra in arguments.extras]
     found = environments_for(sides, cases, _base(arguments), extras)
-    comparison = compare(found.old, found.new, cases, settings_from(vars(arguments)))
+    old, new = found.old, found.new
+    suite = compare_tests(old, new, arguments.tests, settings) if arguments.tests else None
+    if (
+        suite
+        and not arguments.cases
+        and not any(applies(c, old) and applies(c, new) for c in cases)
+    ):
+        comparison = Comparison(old.name, new.name)  # a library that the corpus doesn't know
+    else:
+        comparison = compare(old, new, cases, settings)
+    if suite:
+        add_tests(comparison, suite)
     if found.note:
         comparison.notes.insert(0, found.note)
     print(render_comparison(comparison, arguments.format))

@@ -51,11 +51,11 @@ class Witness:
         self.recorded = True
         path = os.path.join(self._root, EXCEPTION_FILE)
         with open(path + ".tmp", "wb") as file:
-            marshal.dump({"exceptions": _chain(error), "roots": _import_roots()}, file)
+            marshal.dump({"exceptions": chain_of(error), "roots": _import_roots()}, file)
         os.replace(path + ".tmp", path)
 
 
-def _chain(error: BaseException) -> "List[Dict[str, Any]]":
+def chain_of(error: BaseException) -> "List[Dict[str, Any]]":
     """The exception, then its causes, contexts and members, each once."""
     records: "List[Dict[str, Any]]" = []
     seen = set()

@@ -23,6 +23,17 @@ _OF_COMPARISONS = {
     "control-fails-on-both": "fixed.py fails on both sides ({ending}), so the base is in doubt.",
     "runs-disagree": "Two fresh interpreters gave different results.",
 }
+_OF_TESTS = {
+    "test-skipped": "It is skipped ({words}).",
+    "test-fails": "The test fails before this block ({words}).",
+    "test-uncollectable": "It can't be collected ({words}).",
+    "test-crashes": "It crashes ({words}).",
+    "test-hangs": "It hangs.",
+    "test-unstarted": "pytest didn't get to run it ({words}).",
+    "test-passes-by": "The test doesn't enter this block.",
+    "test-lacks-name": "It uses `{name}`, which this side lacks.",
+    "test-absent": "This side has no test of that id.",
+}
 _REFUSALS_TO_BLESS = {
     "not-run": "{reason}",
     "unsteady": "its reruns disagree; make the script steady first",
@@ -56,7 +67,7 @@ _FAULTS_OF_CASES = {
         "({headline}); quote more of its own message"
     ),
 }
-_TEMPLATES = _OBJECTIONS | _OF_COMPARISONS | _REFUSALS_TO_BLESS | _FAULTS_OF_CASES
+_TEMPLATES = _OBJECTIONS | _OF_COMPARISONS | _OF_TESTS | _REFUSALS_TO_BLESS | _FAULTS_OF_CASES
 
 
 def worded(found: Finding) -> str:

@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 HEARTBEAT_SECONDS = 15
@@ -14,14 +14,15 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def step(text: str) -> Iterator[None]:
+def step(text: str, so_far: Callable[[], str] | None = None) -> Iterator[None]:
     """Announce long work, and keep showing that it is alive."""
     started = time.monotonic()
     finished = threading.Event()
 
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
-            say(f"{text} ({time.monotonic() - started:.0f} s)")
+            detail = f", {so_far()}" if so_far else ""
+            say(f"{text} ({time.monotonic() - started:.0f} s{detail})")
 
     say(text)
     threading.Thread(target=beat, daemon=True).start()

@@ -20,7 +20,7 @@ _LEFTOVERS_AT_TOP = ("build", "dist", "node_modules")
 def frozen_copy(source: Path) -> Path:
     """`source` as it is now, uncommitted edits and new files included."""
     top, is_folder = (source, True) if source.is_dir() else (source.parent, False)
-    names = sorted(_sources(source)) if is_folder else [source.name]
+    names = sorted(source_files(source)) if is_folder else [source.name]
     # Many libraries take their version from git.
     version = _git(source, "describe", "--tags", "--always", "--long") if is_folder else None
     contents = [(name, file_digest(top / name)) for name in names]
@@ -38,7 +38,7 @@ def frozen_copy(source: Path) -> Path:
     return folder if is_folder else folder / source.name
 
 
-def _sources(top: Path) -> Iterator[str]:
+def source_files(top: Path) -> Iterator[str]:
     listed = _git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     if listed is None:
         yield from _walk(top)
@@ -47,7 +47,7 @@ def _sources(top: Path) -> Iterator[str]:
         if (top / name).is_file():
             yield name
         elif (top / name).is_dir():  # a submodule, or a link
-            yield from (os.path.join(name, inner) for inner in _sources(top / name))
+            yield from (os.path.join(name, inner) for inner in source_files(top / name))
 
 
 def _walk(top: Path) -> Iterator[str]:
