@@ -135,6 +135,10 @@ def test_every_form_of_block_is_recorded_whatever_it_expects(compared):
             with pytest.raises(KeyError, match="nothing like it") as caught:
                 toy.check()
             caught.match("nor this")
+            words = str(caught.value)
+            assert words == (
+                "nor that"
+            )
             with pytest.raises(ValueError):
                 toy.silent()
             assert str(pytest.raises(ValueError, toy.same).value) == "Always this"
@@ -155,7 +159,8 @@ def test_every_form_of_block_is_recorded_whatever_it_expects(compared):
         def test_warns():
             with pytest.warns(UserWarning, match="other") as record:
                 toy.warn()
-            assert len(record) == 1 and record.pop(DeprecationWarning).filename == __file__
+            if len(record) != 1 or record.pop(DeprecationWarning).filename != __file__:
+                return
             pytest.deprecated_call(toy.warn)
 
         def test_nested():
@@ -178,7 +183,8 @@ def test_every_form_of_block_is_recorded_whatever_it_expects(compared):
             def test_blocks(self):
                 with self.assertRaises(ValueError) as caught:
                     toy.same()
-                self.assertEqual(str(caught.exception), "Always this")
+                self.assertEqual(str(caught.exception), "other")
+                caught.exception.args[0]
                 with self.assertWarnsRegex(UserWarning, "other"):
                     toy.warn()
     """
@@ -217,6 +223,7 @@ def test_names_numbered_by_earlier_tests_are_no_change(compared, cold):
     suite = compared({"tests/test_a.py": HEAD + first + raising(b="toy.numbered()")}, cold=cold)
 
     assert told(suite)["test_b"] == ("dense_0 is bad", "dense_0 is bad")
+    assert suite.pairs[0].together[1].message == "dense_1 is bad"
     assert suite.pairs[0].new.mode == ("cold" if cold else "warm")
 
 

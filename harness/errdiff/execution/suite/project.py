@@ -4,11 +4,12 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from errdiff.envs.install.checkout import source_files
+from errdiff.execution.suite.afterchecks import without_afterchecks
 from errdiff.support.errors import UnavailableError, UsageError
 from errdiff.support.files import read_bytes
 from errdiff.support.hashing import digest, file_digest
@@ -142,7 +143,7 @@ def _is_test(root: Path, file: str) -> bool:
 
 def _copy(root: Path, names: Sequence[str], folder: Path) -> None:
     try:
-        if sum(_sizes(root, names)) > BYTES_LIMIT:
+        if sum((root / name).stat().st_size for name in names) > BYTES_LIMIT:
             raise UsageError(
                 f"{root} holds more than 1 GB beside the library",
                 "have git ignore what the tests don't need",
@@ -150,13 +151,13 @@ def _copy(root: Path, names: Sequence[str], folder: Path) -> None:
         folder.mkdir()
         for name in names:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(root / name, folder / name)
+            if name.endswith(".py"):
+                (folder / name).write_bytes(without_afterchecks((root / name).read_bytes()))
+                shutil.copymode(root / name, folder / name)
+            else:
+                shutil.copy(root / name, folder / name)
     except OSError as error:
         raise UnavailableError(
             f"The tests can't be copied ({error.filename}: {error.strerror})",
             "check that file, and the free space in TMPDIR",
         ) from None
-
-
-def _sizes(root: Path, names: Sequence[str]) -> Iterator[int]:
-    return ((root / name).stat().st_size for name in names)

@@ -74,10 +74,12 @@ def run_tasks(
     limit = SESSION_SECONDS + (2 * _LOADING_FACTOR + 2) * seconds
     with progress.step(doing, so_far):
         while waiting := [work for work in works if _deserves_round(work)]:
+            # Each session pays for an import, so there are no more than can run at once.
+            share = math.ceil(pool.settings.worker_count / len(waiting))
             sessions = {
                 f"session-{next(numbers)}": work
                 for work in waiting
-                for _ in range(_session_count(work.task, pool))
+                for _ in range(_session_count(work.task, share))
             }
             jobs = [
                 probe_job(name, work.task.side, "session", f"{str(work.plan)!a}, {name!a}", limit)
@@ -99,9 +101,8 @@ def _laid_out(task: Task, folder: Path, seconds: int) -> _Work:
     return _Work(task, board, path)
 
 
-def _session_count(task: Task, pool: Pool) -> int:
-    tests = sum(map(len, task.only.values())) if task.only else math.inf
-    return int(min(tests, pool.settings.worker_count))
+def _session_count(task: Task, share: int) -> int:
+    return min(share, sum(map(len, task.only.values()))) if task.only else share
 
 
 def _deserves_round(work: _Work) -> bool:

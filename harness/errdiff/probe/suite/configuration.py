@@ -28,7 +28,7 @@ class Lenience:
         import_plugin = pluginmanager.import_plugin
 
         def import_if_present(name: str, *arguments: Any, **keywords: Any) -> None:
-            with contextlib.suppress(ImportError):
+            with contextlib.suppress(ImportError, pytest.UsageError):
                 import_plugin(name, *arguments, **keywords)
 
         pluginmanager.import_plugin = import_if_present

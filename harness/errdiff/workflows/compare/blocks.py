@@ -25,6 +25,8 @@ class BlockPair:
     line: int
     old: Result
     new: Result
+    # Where it was confirmed alone: what each side had got among the other tests.
+    together: tuple[Result, Result] | None = None
 
     @property
     def differs(self) -> bool:

@@ -1,7 +1,7 @@
 """Running a library's own tests on two environments, and confirming what differs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from errdiff.envs.environment import Environment
@@ -16,6 +16,7 @@ from errdiff.workflows.compare.blocks import BlockPair, NotRun, blamed, pair_blo
 TEST_SECONDS = 60  # as a script has
 
 Reached = frozenset[tuple[str, int]]  # files, as below site-packages, and lines
+_Blocks = list[BlockPair | NotRun]
 _Runs = dict[str, tuple[TestRun, TestRun]]  # by pytest's id
 
 
@@ -37,7 +38,7 @@ def compare_tests(
 ) -> SuiteComparison:
     project, labels = project_of(tests), (old.name, new.name)
 
-    def paired(runs: _Runs) -> dict[str, list[BlockPair | NotRun]]:
+    def paired(runs: _Runs) -> dict[str, _Blocks]:
         return {test: list(pair_blocks(test, *both, labels)) for test, both in runs.items()}
 
     with suite_runner([old, new], project, settings, timeout) as runner:
@@ -48,7 +49,8 @@ def compare_tests(
         }
         found = paired(runs)
         changed = {test: runs[test] for test, blocks in found.items() if any(map(_differs, blocks))}
-        found |= paired(_alone(runner, changed, settings))
+        for test, alone in paired(_alone(runner, changed, settings)).items():
+            found[test] = list(_confirmed(found[test], alone))
 
     blocks = [block for test in sorted(found) for block in found[test]]
     not_run = [*_uncollected(before, after), *(b for b in blocks if isinstance(b, NotRun))]
@@ -83,6 +85,14 @@ def _alone(runner: SuiteRunner, changed: _Runs, settings: Settings) -> _Runs:
     # A crash or a hang is what a bad fork looks like, so a fresh interpreter has the last word.
     forked = lived(run(list(lived(changed)), forks=True)) if settings.may_fork else {}
     return forked | run([test for test in changed if test not in forked], forks=False)
+
+
+def _confirmed(together: _Blocks, alone: _Blocks) -> Iterator[BlockPair | NotRun]:
+    first = {b.facts.id: (b.old, b.new) for b in together if isinstance(b, BlockPair)}
+    for block in alone:
+        if isinstance(block, BlockPair):
+            block = replace(block, together=first.get(block.facts.id))
+        yield block
 
 
 def _uncollected(old: SuiteRun, new: SuiteRun) -> Iterator[NotRun]:
