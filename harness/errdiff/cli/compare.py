@@ -1,6 +1,9 @@
 """Grade what changes between two releases, checkouts or environments."""
 
 import argparse
+import sys
+from pathlib import Path
+from typing import get_args
 
 from errdiff.cli.arguments import add_cache, add_cases, add_extras, add_format, add_workers
 from errdiff.corpus.discovery import find_cases
@@ -9,11 +12,16 @@ from errdiff.envs.environment import Interpreter, Locked
 from errdiff.envs.install.installable import installable
 from errdiff.envs.interpreter import from_interpreter
 from errdiff.execution.options import add_run_options, settings_from
+from errdiff.execution.suite.runner import refuse_containers
+from errdiff.messages.comparison import Comparison, Threshold
+from errdiff.render.annotations import comparison_annotations
 from errdiff.render.comparison import render_comparison
+from errdiff.support import progress
 from errdiff.support.errors import UsageError
+from errdiff.workflows.compare import accepted
 from errdiff.workflows.compare.bases import environments_for
 from errdiff.workflows.compare.sides import side_named
-from errdiff.workflows.compare.workflow import compare
+from errdiff.workflows.compare.whole import Evidence, compare_whole
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +33,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("new", metavar="NEW", help="likewise")
     add_cases(parser)
+    parser.add_argument(
+        "--tests",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="also run the library's own tests that expect an error or a warning; repeatable",
+    )
+    parser.add_argument(
+        "--accepted",
+        type=Path,
+        metavar="FILE",
+        help=f"let the changes in FILE pass (default: {accepted.DEFAULT_FILE}, if it is there)",
+    )
+    parser.add_argument("--accept", action="store_true", help="add today's regressions to it")
+    parser.add_argument(
+        "--fail-on",
+        choices=get_args(Threshold),
+        default="mixed",
+        help="the mildest grade that gives exit 1 (default: mixed)",
+    )
+    parser.add_argument(
+        "--annotate", action="store_true", help="write GitHub's annotations to standard error"
+    )
     base = parser.add_mutually_exclusive_group()
     base.add_argument(
         "--env",
@@ -42,18 +74,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    cases = find_cases(arguments.cases)
-    sides = side_named(arguments.old), side_named(arguments.new)
-    extras = [installable(extra) for extra in arguments.extras]
-    base = _base(arguments)
-    found = environments_for(sides, cases, base, extras, cases_are_named=bool(arguments.cases))
-    comparison = compare(found.old, found.new, cases, settings_from(vars(arguments)))
-    if found.note:
-        comparison.notes.insert(0, found.note)
+    file = arguments.accepted or accepted.DEFAULT_FILE
+    must_exist = arguments.accepted and not arguments.accept
+    digests = accepted.read(file) if must_exist or file.exists() else set()
+
+    comparison = _compared(arguments)
+    if arguments.accept:
+        digests = accepted.record(file, [c for c in comparison.changes if c.is_regression])
+        progress.say(f"The regressions are recorded in {file}; commit it.")
+    accepted.set_aside(comparison, digests)
+    comparison.fail_on = arguments.fail_on
     print(render_comparison(comparison, arguments.format))
+    if arguments.annotate:
+        sys.stderr.writelines(f"{line}\n" for line in comparison_annotations(comparison))
     if comparison.exit_code == UsageError.exit_code:
         raise UsageError("Every script was skipped", "choose cases that need no GPU")
     return comparison.exit_code
+
+
+def _compared(arguments: argparse.Namespace) -> Comparison:
+    settings = settings_from(vars(arguments))
+    if arguments.tests:
+        refuse_containers(settings)
+    cases = find_cases(arguments.cases)
+    sides = side_named(arguments.old), side_named(arguments.new)
+    found = environments_for(
+        sides,
+        cases,
+        _base(arguments),
+        [installable(extra) for extra in arguments.extras],
+        cases_are_named=bool(arguments.cases),
+        has_own_tests=bool(arguments.tests),
+    )
+    evidence = Evidence(cases=cases, reads_source=not arguments.cases, tests=arguments.tests)
+    comparison = compare_whole(sides, found.old, found.new, evidence, settings)
+    if found.note:
+        comparison.notes.insert(0, found.note)
+    return comparison
 
 
 def _base(arguments: argparse.Namespace) -> Locked | Interpreter | None:

@@ -26,6 +26,7 @@ class Job:
     doubted: tuple[Role, ...] = ROLES  # these are confirmed whenever they aren't as expected
     earlier: tuple[Observation, ...] = ()  # runs of its one script that count towards the proof
     masks_noise: bool = False  # runs that differ only in a name or a number aren't flaky
+    notes_reach: bool = False  # the probe notes where libraries raise and warn, which takes time
     is_anew: bool = False  # the cache of results is neither read nor written
 
 

@@ -1,10 +1,12 @@
 """What changed between two results."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from errdiff.messages.grading import Grade, Reason, grade, length
+from errdiff.messages.origin import Origin
 from errdiff.model.facts import CaseFacts
 from errdiff.model.result import Diagnostic, Result, Role
 
@@ -24,6 +26,9 @@ class Change(Struct, frozen=True, kw_only=True):
     reasons: tuple[Reason, ...]
     before: Diagnostic
     after: Diagnostic
+    old_origin: Origin | None = None
+    origin: Origin | None = None
+    also: tuple["Change", ...] = ()  # the same change, as others saw it
 
     @property
     def kind(self) -> Kind:
@@ -45,6 +50,13 @@ class Change(Struct, frozen=True, kw_only=True):
     @property
     def is_regression(self) -> bool:
         return self.grade in ("worse", "mixed")
+
+
+def worst_first(changes: Iterable[Change]) -> list[Change]:
+    def order(change: Change) -> tuple[int, int]:
+        return WORST_FIRST.index(change.grade), get_args(Kind).index(change.kind)
+
+    return sorted(changes, key=order)
 
 
 def differ(old: Result, new: Result) -> bool:

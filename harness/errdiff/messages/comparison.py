@@ -3,19 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar, get_args
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 from packaging.utils import canonicalize_name
 
-from errdiff.messages.changes import WORST_FIRST, Change, Kind, Labels, change_between
+from errdiff.messages.changes import Change, Labels, change_between, worst_first
+from errdiff.messages.coverage import SourceCoverage, TestCoverage
 from errdiff.messages.gaps import Gap, Pair, gap_in, import_regressions
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
 from errdiff.model.finding import Finding
 from errdiff.model.result import Diagnostic, Result
 from errdiff.model.run import Run
 from errdiff.support.errors import UnavailableError, UsageError
+
+Threshold = Literal["mixed", "worse", "never"]  # the mildest grade that fails
+_FAILING = {"mixed": ("worse", "mixed"), "worse": ("worse",), "never": ()}
 
 D = TypeVar("D", bound=Diagnostic)
 
@@ -49,15 +53,34 @@ class Comparison:
     incomplete: list[str] = field(default_factory=list)  # the labels of runs that were cut off
     moved: list[Moved] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
+    tests: TestCoverage | None = None
+    source: SourceCoverage | None = None
+    accepted: list[Change] = field(default_factory=list)  # regressions that are intended
+    fail_on: Threshold = "mixed"
+
+    @property
+    def has_compared(self) -> bool:
+        has_run_tests = self.tests and self.tests.compared
+        return bool(self.changes or self.accepted or self.unchanged or has_run_tests)
 
     @property
     def exit_code(self) -> int:
         turned_flaky = any((gap.why, gap.side) == ("flaky", "new") for gap in self.gaps)
-        if turned_flaky or any(change.is_regression for change in self.changes):
+        grades = {change.grade for change in self.changes} | ({"worse"} if turned_flaky else set())
+        if grades.intersection(_FAILING[self.fail_on]):
             return 1
-        if self.incomplete or any(gap.why != "skipped" for gap in self.gaps):
+        if self._has_holes():
             return UnavailableError.exit_code
-        return 0 if self.changes or self.unchanged else UsageError.exit_code
+        return 0 if self.has_compared or self.source else UsageError.exit_code
+
+    def _has_holes(self) -> bool:
+        """Some tests never run, for want of an optional package. That none does is a hole."""
+        return bool(
+            self.incomplete
+            or any(gap.why != "skipped" for gap in self.gaps)
+            or (self.tests and not self.tests.compared)
+            or (self.source and self.source.is_newly_unread)
+        )
 
 
 def diff_runs(
@@ -82,10 +105,7 @@ def diff_runs(
             comparison.unchanged += 1
             if pair.case.lone:
                 comparison.lone.append(Unchanged(after.case, pair.env, after.diagnostic))
-    comparison.changes += import_regressions(found, labels)
-    comparison.changes.sort(
-        key=lambda c: (WORST_FIRST.index(c.grade), get_args(Kind).index(c.kind))
-    )
+    comparison.changes = worst_first([*comparison.changes, *import_regressions(found, labels)])
     return comparison
 
 
@@ -132,7 +152,7 @@ def pairs(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
 
 
 def _sole_environment(run: Run) -> str | None:
-    names = {result.env for result in run.results}
+    names = {result.env for result in run.results} or set(run.environments)
     return names.pop() if len(names) == 1 else None
 
 

@@ -44,6 +44,7 @@ class Observation(Struct, frozen=True, omit_defaults=True):
     exit_status: int | None = None
     exit_line: int | None = None  # the script's outermost line at a `sys.exit`
     signal: str | None = None
+    reached: tuple[tuple[str, int], ...] = ()  # where libraries raised or warned, if it was noted
     out_of_memory: bool = False
     seconds: float = 0.0
     forked: bool = False

@@ -32,7 +32,8 @@ def output(path: str, start: int = 0, end: Optional[int] = None) -> str:
 
 
 def witnessed(scratch: Scratch) -> Dict[str, Any]:
-    record: Dict[str, Any] = {"exceptions": [], "roots": [], "memory": [], "exit_line": None}
+    record: Dict[str, Any] = {key: [] for key in ("exceptions", "roots", "memory", "reached")}
+    record["exit_line"] = None
     for name in (EXIT_FILE, EXCEPTION_FILE):
         with contextlib.suppress(FileNotFoundError), open(scratch.path(name), "rb") as file:
             record.update(marshal.load(file))

@@ -25,6 +25,7 @@ from .fork import Template
 from .remarks import remarks
 from .scratch import Scratch
 from .watch import Ending, HarnessGone, watch
+from .witness import NOTES_REACH_FILE
 
 # With less than this left, a script that fails may have failed for want of space.
 _LOW_SPACE_BYTES = 64 * 1024
@@ -82,6 +83,8 @@ class _Supervisor:
                 self.send(unsuited=True)
                 self.scratch.reset()
                 continue
+            if job["notes_reach"]:
+                open(self.scratch.path(NOTES_REACH_FILE), "w").close()
             started = time.monotonic()
             pid = os.fork()
             if pid == 0:
@@ -172,6 +175,7 @@ class _Supervisor:
             "remarks": remarks(self.scratch, self._import_output["stderr"]),
             "clock": [_clock(began - 1), _clock(time.time() + 1)],
             "memory": witnessed["memory"],
+            "reached": witnessed["reached"],
             "script_path": os.path.join(self.scratch.work, job["script"]),
             "scratch": self.scratch.root,
             "import_roots": sorted(set(sys.path + witnessed["roots"])),

@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, Callable, Dict, List, Optional, Tuple
 
+    from .reach import Reach
+
 DUMP_SIGNAL: int = SIGUSR2
 EXCEPTION_FILE = "exception"
 EXIT_FILE = "exit"
 STACK_FILE = "stack"
+NOTES_REACH_FILE = "notes-reach"  # the supervisor asks by making it
 _MARGIN = 2**32  # bytes around the memory in use, for what has been freed
 
 
@@ -31,6 +34,7 @@ class Witness:
         self._pid = 0
         self._asides = Asides(root)
         self._main_frame: "Optional[FrameType]" = None
+        self._reach: "Optional[Reach]" = None
         self.recorded = False
         self.ran_to_its_end = False
         self._previous_hook = sys.excepthook
@@ -46,6 +50,11 @@ class Witness:
         faulthandler.register(DUMP_SIGNAL, stack)
         self._asides = Asides(self._root)
         self._asides.follow_imports()
+        if os.path.exists(os.path.join(self._root, NOTES_REACH_FILE)):
+            from .reach import Reach
+
+            self._reach = Reach()
+            self._reach.start()
 
         def find_script(frame: "FrameType", event: str, argument: object) -> None:
             if frame.f_back is None and frame.f_globals.get("__name__") == "__main__":
@@ -72,8 +81,7 @@ class Witness:
         if error is None or self.recorded or os.getpid() != self._pid:
             return
         self.recorded = True
-        record = {"exceptions": _chain(error), "roots": _import_roots(), "memory": _memory()}
-        self._write(EXCEPTION_FILE, record)
+        self._write(EXCEPTION_FILE, exceptions=chain_of(error))
 
     def _at_exit(self) -> None:
         self._record_exception()  # for a script that replaces the hook
@@ -81,11 +89,13 @@ class Witness:
         if frame is None or self.recorded or os.getpid() != self._pid:
             return
         self.ran_to_its_end = _has_returned(frame)
-        exit_line = None if self.ran_to_its_end else frame.f_lineno
-        record = {"exit_line": exit_line, "roots": _import_roots(), "memory": _memory()}
-        self._write(EXIT_FILE, record)
+        self._write(EXIT_FILE, exit_line=None if self.ran_to_its_end else frame.f_lineno)
 
-    def _write(self, name: str, record: "Dict[str, Any]") -> None:
+    def _write(self, name: str, **record: "Any") -> None:
+        if self._reach:
+            self._reach.stop()
+            record["reached"] = self._reach.take(ignoring=(self._root,))
+        record.update(roots=_import_roots(), memory=_memory())
         path = os.path.join(self._root, name)
         with open(path + ".tmp", "wb") as file:
             marshal.dump(record, file)
@@ -115,7 +125,7 @@ def _memory() -> "List[List[int]]":
     return ranges
 
 
-def _chain(error: BaseException) -> "List[Dict[str, Any]]":
+def chain_of(error: BaseException) -> "List[Dict[str, Any]]":
     """The exception, then its causes, contexts and members, each once."""
     records: "List[Dict[str, Any]]" = []
     seen = set()

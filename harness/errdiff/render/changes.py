@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from errdiff.messages.changes import Change
 from errdiff.messages.gaps import Gap
@@ -23,7 +24,9 @@ def change_text(change: Change, title: str | None = None) -> str:
     """With `[-removed-]` and `{+added+}` words, as `git diff --word-diff` has them."""
     marks = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
     words = "".join(marks[kind].format(text) for kind, text in _pieces(change))
-    lines = [title or subject(change), *(f"  - {reason}" for reason in reasons_of(change))]
+    lines = [(title or subject(change)) + _witnesses(change)]
+    lines += [f"  {place}" for place in _places(change)]
+    lines += [f"  - {reason}" for reason in reasons_of(change)]
     return "\n".join([*map(printable, lines), "", excerpt(words, "    ")])
 
 
@@ -36,21 +39,37 @@ def change_markdown(change: Change, title: str | None = None) -> str:
         for kind, text in _pieces(change)[:400]
     )
     title = title or f"**{markdown.inline(subject(change))}**"
+    more = "".join([_witnesses(change), *(f", {place}" for place in _places(change))])
+    title += markdown.inline(more) if more else ""
     return f"{title}\n\n{reasons}\n\n<pre>\n{words}\n</pre>"
 
 
 def changes_json(changes: Iterable[Change], **more: Any) -> str:
     """The contract's document. `more` adds keys to it."""
-    listed = [
-        msgspec.to_builtins(change) | {"reasons": reasons_of(change), "kind": change.kind}
-        for change in changes
-    ]
+    listed = list(map(change_json, changes))
     return json.dumps({"format": FORMAT, "changes": listed, **msgspec.to_builtins(more)}, indent=2)
+
+
+def change_json(change: Change) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(replace(change, also=()))
+    fields |= {"reasons": reasons_of(change), "kind": change.kind}
+    return fields | {"count": 1 + len(change.also), "also": [each.case for each in change.also]}
 
 
 def subject(about: Change | Gap) -> str:
     script = " (fixed.py)" if about.script == "fixed" else ""
     return f"{about.case}{script}{f' in {about.env}' if about.env else ''}"
+
+
+def _witnesses(change: Change) -> str:
+    others = len(change.also)
+    return f", and {others} more ({others + 1} in all)" if others else ""
+
+
+def _places(change: Change) -> list[str]:
+    if origin := change.origin or change.old_origin:
+        return [f"{'raised' if change.origin else 'was raised'} at {origin.file}:{origin.line}"]
+    return []
 
 
 def _pieces(change: Change) -> list[Piece]:

@@ -1,24 +1,36 @@
-"""A comparison of two runs, as text, Markdown and JSON."""
+"""A comparison, as text, Markdown and JSON."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from msgspec.structs import replace
 
+from errdiff.libraries import BY_DISTRIBUTION
+from errdiff.libraries.names import main_name
 from errdiff.messages.changes import Change
 from errdiff.messages.comparison import Comparison, Moved, Unchanged
+from errdiff.messages.coverage import SourceCoverage
+from errdiff.messages.folding import folded
 from errdiff.messages.gaps import Gap
-from errdiff.model.finding import Finding
-from errdiff.render import markdown
-from errdiff.render.changes import change_markdown, change_text, changes_json, subject
+from errdiff.render import markdown, statements
+from errdiff.render.changes import (
+    change_json,
+    change_markdown,
+    change_text,
+    changes_json,
+    subject,
+)
 from errdiff.render.findings import ending_of, worded
+from errdiff.render.gaps import gap_lines, reason_of
+from errdiff.render.headline import GAPS, headline
 from errdiff.render.text import printable
 from errdiff.support.plural import plural
 
 COMMENT_LIMIT = 60_000  # GitHub refuses a comment of more than 65,536 characters
 
 _LISTED = 20
+_FEW_MOVED = 8
 
 _KINDS = {
     "outcome": "another outcome",
@@ -28,13 +40,6 @@ _KINDS = {
     "traceback": "another length of traceback",
 }
 
-_GAPS = {
-    "error": "not run",
-    "flaky": "flaky",
-    "missing": "missing from one side",
-    "skipped": "skipped",
-}
-
 
 def render_comparison(comparison: Comparison, form: str) -> str:
     """`form` is the value of `--format`."""
@@ -42,23 +47,16 @@ def render_comparison(comparison: Comparison, form: str) -> str:
     return forms[form](comparison)
 
 
-def headline(comparison: Comparison) -> str:
-    grades = Counter(change.grade for change in comparison.changes)
-    gaps: Counter[str] = Counter(gap.why for gap in comparison.gaps)
-    parts = [f"{count} {grade}" for grade, count in grades.items()]
-    if comparison.unchanged:
-        parts = [*(parts or ["no changes"]), f"{plural(comparison.unchanged, 'script')} unchanged"]
-    parts = parts or ["nothing was compared"]
-    parts += [f"{plural(gaps[why], 'script')} {_GAPS[why]}" for why in _GAPS if why in gaps]
-    parts += [f"{label} is incomplete" for label in comparison.incomplete]
-    of_cases = f" (of {plural(comparison.cases, 'case')})" if comparison.cases else ""
-    return ", ".join(parts) + of_cases
-
-
 def comparison_json(comparison: Comparison) -> str:
-    rest = {key: value for key, value in vars(comparison).items() if key != "changes"}
-    rest["gaps"] = [replace(gap, reason=_reason(gap)) for gap in comparison.gaps]
-    rest["notes"] = _notes(comparison)
+    plain = ("old", "new", "unchanged", "cases", "lone", "incomplete", "moved")
+    rest: dict[str, Any] = {key: getattr(comparison, key) for key in plain}
+    rest |= {"gaps": _gaps_json(comparison.gaps), "notes": _notes(comparison)}
+    rest["accepted"] = list(map(change_json, comparison.accepted))
+    if tests := comparison.tests:
+        rest["tests"] = vars(tests) | {"not_run": _gaps_json(tests.not_run)}
+    if source := comparison.source:
+        rest["reach"] = {"raises": source.raises, "reached": source.reached}
+        rest |= {"raises": statements.statements_json(source.changes), "unread": source.unread}
     return changes_json(comparison.changes, headline=headline(comparison), **rest)
 
 
@@ -66,10 +64,12 @@ def comparison_text(comparison: Comparison) -> str:
     blocks = [printable(f"{comparison.old} -> {comparison.new}: {headline(comparison)}")]
     blocks += map(printable, _notes(comparison))
     for heading, changes in _groups(comparison):
-        blocks += [f"== {heading} ==", *map(change_text, changes)]
+        blocks += [f"== {heading} ==", *map(change_text, changes[:_LISTED]), *_rest(changes)]
+    if comparison.source:
+        blocks.append(statements.statements_text(comparison.source.changes))
     for heading, lines in _lists(comparison):
         blocks += [f"== {heading} ==", printable("\n".join(lines))]
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, blocks))
 
 
 def comparison_markdown(comparison: Comparison) -> str:
@@ -77,7 +77,9 @@ def comparison_markdown(comparison: Comparison) -> str:
     sides = f"{markdown.code(comparison.old)} → {markdown.code(comparison.new)}"
     blocks = [f"### Error messages: {markdown.inline(headline(comparison))}"]
     blocks.append(" ".join([f"{sides}.", *map(markdown.inline, _notes(comparison))]))
-    closing = [
+    source = comparison.source
+    closing = [statements.statements_markdown(source.changes)] if source else []
+    closing += [
         markdown.folded(heading, "\n".join(f"- {markdown.inline(line[:400])}" for line in lines))
         for heading, lines in _lists(comparison)
     ]
@@ -97,46 +99,54 @@ def comparison_markdown(comparison: Comparison) -> str:
             blocks.append(markdown.folded(heading, body))
     if left_out:
         blocks.append(f"No room for {plural(left_out, 'more change')}; `--format json` has all.")
-    return "\n\n".join([*blocks, *closing])
+    return "\n\n".join(filter(None, [*blocks, *closing]))
 
 
 def _groups(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
     for (grade, kind), group in groupby(comparison.changes, lambda c: (c.grade, c.kind)):
         changes = list(group)
-        yield f"{grade.capitalize()}: {_KINDS[kind]} ({len(changes)})", changes
+        yield f"{grade.capitalize()}: {_KINDS[kind]} ({len(changes)})", folded(changes)
+
+
+def _rest(changes: Sequence[Change]) -> list[str]:
+    more = len(changes) - _LISTED
+    return [f"And {more} more; `--format json` has all."] if more > 0 else []
 
 
 def _lists(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
-    for why, words in _GAPS.items():
+    labels = comparison.old, comparison.new
+    for why, words in GAPS.items():
         if gaps := [gap for gap in comparison.gaps if gap.why == why]:
-            yield f"{words.capitalize()} ({len(gaps)})", _cut(_gap_lines(gaps, comparison))
+            yield f"{words.capitalize()} ({len(gaps)})", _cut(gap_lines(gaps, labels))
+    if comparison.tests and (gaps := comparison.tests.not_run):
+        yield f"Tests not run ({len(gaps)})", _cut(gap_lines(gaps, labels))
+    if comparison.source and (unread := comparison.source.unread):
+        yield f"Files not read ({len(unread)})", _cut(list(map(statements.unread_line, unread)))
+    if accepted := comparison.accepted:
+        lines = [f"{subject(change)}: {ending_of(change.after)}" for change in accepted]
+        yield f"Accepted ({len(accepted)})", _cut(lines)
     if lone := comparison.lone:
         yield f"The same on both sides ({len(lone)})", _cut(list(map(_unchanged_line, lone)))
     if moved := comparison.moved:
-        yield f"Versions that moved ({len(moved)})", _cut(list(map(_moved_line, moved)), 100)
+        yield f"Versions that moved ({len(moved)})", _moved_lines(comparison)
 
 
-def _gap_lines(gaps: list[Gap], comparison: Comparison) -> list[str]:
-    """One cause can stop many scripts, and is then told once."""
-    causes: dict[tuple[str, str], list[Gap]] = {}
-    for gap in gaps:
-        causes.setdefault((gap.side, _reason(gap) or subject(gap)), []).append(gap)
-    lines = []
-    for first, *others in causes.values():
-        labels = {"old": comparison.old, "new": comparison.new, "both": "both"}
-        more = f" and {len(others)} more" if others else ""
-        where = f"{'not in' if first.why == 'missing' else 'in'} {labels[first.side]}"
-        line = f"{subject(first)}{more}, {where}"
-        lines.append(f"{line}: {_reason(first)}" if first.reason else line)
-    return lines
-
-
-def _reason(gap: Gap) -> str | None:
-    return worded(gap.reason) if isinstance(gap.reason, Finding) else gap.reason
+def _gaps_json(gaps: Sequence[Gap]) -> list[Gap]:
+    return [replace(gap, reason=reason_of(gap)) for gap in gaps]
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    return list(map(worded, comparison.notes))
+    notes = list(map(worded, comparison.notes))
+    return [*notes, _what_was_read(comparison.source)] if comparison.source else notes
+
+
+def _what_was_read(source: SourceCoverage) -> str:
+    others = len(source.left_out)
+    but = f", and not that of {plural(others, 'other package')}" if others else ""
+    return (
+        f"The source of {', '.join(source.packages)} was read{but}. "
+        "Errors from compiled code aren't counted."
+    )
 
 
 def _unchanged_line(lone: Unchanged) -> str:
@@ -145,10 +155,23 @@ def _unchanged_line(lone: Unchanged) -> str:
     return f"{lone.case}{where}: {ending_of(lone.diagnostic)}{at}"
 
 
+def _moved_lines(comparison: Comparison) -> list[str]:
+    """Of many, only Python, NumPy, known libraries, and those that were read or that raised."""
+    moved = comparison.moved
+    origins = (o for c in comparison.changes for o in (c.old_origin, c.origin) if o)
+    names = {"python", "numpy", *BY_DISTRIBUTION, *(o.file.partition("/")[0] for o in origins)}
+    names.update(comparison.source.packages if comparison.source else ())
+    shown = [each for each in moved if len(moved) <= _FEW_MOVED or main_name(each.package) in names]
+    lines = list(map(_moved_line, shown[: 2 * _LISTED]))
+    more = len(moved) - len(lines)
+    return [*lines, f"and {more} more; `--format json` has all"] if more else lines
+
+
 def _moved_line(moved: Moved) -> str:
     where = f" in {moved.env}" if moved.env else ""
     return f"{moved.package}{where}: {moved.old or 'absent'} -> {moved.new or 'absent'}"
 
 
-def _cut(lines: list[str], limit: int = _LISTED) -> list[str]:
-    return lines if len(lines) <= limit else [*lines[:limit], f"and {len(lines) - limit} more"]
+def _cut(lines: list[str]) -> list[str]:
+    more = len(lines) - _LISTED
+    return [*lines[:_LISTED], f"and {more} more"] if more > 0 else lines

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from errdiff.model.run import Run
 from errdiff.render import markdown
-from errdiff.render.comparison import comparison_markdown, headline
+from errdiff.render.comparison import comparison_markdown
+from errdiff.render.headline import headline
 from errdiff.render.reference.common import trouble
 from errdiff.render.text import tally
 from errdiff.workflows.nightly.merge import Night

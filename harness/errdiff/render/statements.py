@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from errdiff.messages.statements.pairing import StatementChange, Status
 from errdiff.messages.statements.statement import ErrorStatement, Unread
-from errdiff.render import markdown
+from errdiff.render import github, markdown
 from errdiff.render.text import printable
 
 Marked = Sequence[tuple[StatementChange, bool]]  # each with whether anything reached it
 
 LISTED = 20
-ANNOTATED = 50  # GitHub keeps no more for a job
 
 _WORDING_LIMIT = 300
 _LEAD_IN = 60  # characters before the first difference, where a wording is cut
@@ -85,10 +84,8 @@ def annotations(marked: Marked, checkout_paths: Mapping[str, str]) -> list[str]:
                 fields |= {"line": str(change.new.line), "endLine": str(change.new.last_line)}
             fields["title"] = f"Error statement {_verdict(change, was_reached)}"
             lost = [f"No longer shows {_lost(change)}"] if change.lost else []
-            listed = ",".join(f"{name}={_as_property(value)}" for name, value in fields.items())
-            message = "\n".join([*_wordings(change), *lost])
-            lines.append(f"::warning {listed}::{_as_data(message)}")
-    return lines[:ANNOTATED]
+            lines.append(github.command("warning", fields, [*_wordings(change), *lost]))
+    return lines[: github.ANNOTATION_LIMIT]
 
 
 def unread_line(unread: Unread) -> str:
@@ -170,14 +167,6 @@ def _side_json(statement: ErrorStatement | None) -> dict[str, object] | None:
         "type": statement.exception,
         "wording": statement.wording,
     }
-
-
-def _as_data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _as_property(text: str) -> str:
-    return _as_data(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def _were(count: int) -> str:

@@ -16,9 +16,9 @@ from errdiff.render import markdown
 from errdiff.render.comparison import (
     COMMENT_LIMIT,
     comparison_markdown,
-    headline,
     render_comparison,
 )
+from errdiff.render.headline import headline
 from errdiff.render.word_diff import word_diff
 
 AWKWARD = "<img src=x> `a` | ``` [b](c) *d* @user #1 \x1b[31m\x07 </pre>"

@@ -63,6 +63,7 @@ def request(job: Job, role: Role, keep: PurePath | None = None) -> bytes:
             "timeout": case.manifest.timeout,
             "memory": memory_limit(),
             "hang_lines": [line for statement in hangs_at for line in statement.lines],
+            "notes_reach": job.notes_reach,
             "keep": str(keep) if keep else None,
         }
     )

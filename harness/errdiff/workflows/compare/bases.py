@@ -8,6 +8,7 @@ from functools import partial
 from packaging.requirements import Requirement
 
 from errdiff.corpus.case import Case
+from errdiff.corpus.imports import imported_roots
 from errdiff.corpus.requires import alternatives
 from errdiff.envs import catalog
 from errdiff.envs.environment import Environment, Interpreter, Locked, Overlay, from_lock
@@ -40,6 +41,7 @@ def environments_for(
     extras: Sequence[Requirement] = (),
     *,
     cases_are_named: bool = False,
+    has_own_tests: bool = False,
 ) -> SideEnvironments:
     packages = [side.content for side in sides if isinstance(side.content, Requirement)]
     if chosen_base and not packages:
@@ -61,8 +63,8 @@ def environments_for(
 
     names = {main_name(package.name) for package in packages}
     is_outside = names.isdisjoint(BY_DISTRIBUTION)
-    if is_outside and not cases_are_named:
-        # The corpus has nothing to say of `click`, though one of its environments holds it.
+    is_own_project = has_own_tests or any(side.checkout for side in sides)
+    if is_outside and not cases_are_named and not _stands_below(names, cases, is_own_project):
         cases = [case for case in cases if not names.isdisjoint(case.libraries)]
     needs_ml = not is_outside or any(_has_ml(case.libraries) for case in cases)
 
@@ -96,6 +98,15 @@ def _candidates(
     if not needs_ml and any(side.checkout for side in sides):
         contents = [side.content for side in sides]
         yield _bare([c for c in contents if isinstance(c, Requirement)], cases, extras)
+
+
+def _stands_below(names: set[str], cases: Sequence[Case], is_own_project: bool) -> bool:
+    """Whether the corpus can tell of a package, as it can of NumPy, or two releases of protobuf."""
+    if is_own_project:
+        trees = filter(None, (case.scripts["broken"].tree() for case in cases))
+        if names.isdisjoint(root for tree in trees for root in imported_roots(tree)):
+            return False
+    return any(names <= by_main_name(each.packages).keys() for each in catalog.choose())
 
 
 def _has_ml(distributions: Iterable[str]) -> bool:

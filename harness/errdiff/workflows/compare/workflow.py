@@ -17,19 +17,34 @@ from errdiff.workflows.compare.confirmation import Replays, confirmed
 def compare(
     old: Environment, new: Environment, cases: Sequence[Case], settings: Settings
 ) -> Comparison:
+    return compare_runs(replay_cases(old, new, cases, settings), old, new, cases)
+
+
+def replay_cases(
+    old: Environment,
+    new: Environment,
+    cases: Sequence[Case],
+    settings: Settings,
+    *,
+    notes_reach: bool = False,
+) -> tuple[Run, Run]:
     shared = [case for case in cases if applies(case, old) and applies(case, new)]
-    if not shared:
+    if cases and not shared:
         raise _nothing_applies(cases, old, new)
     # A side that misses its signature is what we are looking for, so that alone earns no rerun.
     jobs = [
-        Job(case, side, tuple(case.scripts), doubted=(), masks_noise=True)
+        Job(case, side, (*case.scripts,), doubted=(), masks_noise=True, notes_reach=notes_reach)
         for side in {old.name: old, new.name: new}.values()
         for case in shared
     ]
     with Pool(settings) as pool:
         replays = confirmed(pool, jobs)
+    return _run_of(old, shared, replays), _run_of(new, shared, replays)
 
-    runs = _run_of(old, shared, replays), _run_of(new, shared, replays)
+
+def compare_runs(
+    runs: tuple[Run, Run], old: Environment, new: Environment, cases: Sequence[Case]
+) -> Comparison:
     comparison = diff_runs(*runs, (old.name, new.name))
     if one_sided := [case.id for case in cases if applies(case, old) != applies(case, new)]:
         comparison.notes.append(finding("one-sided", cases=one_sided))

@@ -1,0 +1,31 @@
+"""Where in a library an error was raised."""
+
+from collections.abc import Container
+
+from msgspec import Struct
+
+from errdiff.model.observation import Observation
+
+
+class Origin(Struct, frozen=True):
+    file: str  # as below site-packages
+    line: int
+
+
+def origin_of(seen: Observation | None, suspects: Container[tuple[str, int]] = ()) -> Origin | None:
+    """`suspects` are the lines of changed statements. A library may hide the frame of one."""
+    if seen is None:
+        return None
+    frames = reversed(seen.exceptions[0].frames) if seen.exceptions else ()
+    in_libraries = [
+        (file, frame.line) for frame in frames if (file := _below_its_root(frame.file, seen))
+    ]
+    changed = [place for place in (*in_libraries[:1], *seen.reached) if place in suspects]
+    return next((Origin(*place) for place in (*changed, *in_libraries)), None)
+
+
+def _below_its_root(path: str, seen: Observation) -> str | None:
+    if path == seen.script_path or (seen.scratch and path.startswith(seen.scratch)):
+        return None
+    roots = [root for root in seen.import_roots if path.startswith(f"{root}/") and root]
+    return path.removeprefix(f"{max(roots, key=len)}/") if roots else None

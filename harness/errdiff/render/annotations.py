@@ -1,0 +1,23 @@
+"""A comparison, as notes on the lines of a pull request."""
+
+from errdiff.messages.comparison import Comparison
+from errdiff.render import github, statements
+from errdiff.render.findings import ending_of
+from errdiff.render.reasons import reasons_of
+from errdiff.render.text import printable
+
+
+def comparison_annotations(comparison: Comparison) -> list[str]:
+    """Regressions first, each where it is raised; then every changed statement."""
+    if (source := comparison.source) is None:
+        return []
+    lines = []
+    for change in comparison.changes:
+        origin = change.origin or change.old_origin
+        if change.is_regression and origin and (path := source.checkout_paths.get(origin.file)):
+            fields = {"file": path, **({"line": str(origin.line)} if change.origin else {})}
+            fields["title"] = printable(f"{change.grade.capitalize()}: {reasons_of(change)[0]}")
+            told = [f"- {ending_of(change.before)}", f"+ {ending_of(change.after)}", change.case]
+            lines.append(github.command("error", fields, map(printable, told)))
+    lines += statements.annotations(source.changes, source.checkout_paths)
+    return lines[: github.ANNOTATION_LIMIT]

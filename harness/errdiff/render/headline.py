@@ -1,0 +1,53 @@
+"""What a comparison found, and how much it saw, in a line or two."""
+
+from collections import Counter
+
+from errdiff.messages.comparison import Comparison
+from errdiff.render.statements import statements_headline
+from errdiff.support.plural import plural
+
+GAPS = {
+    "error": "not run",
+    "flaky": "flaky",
+    "missing": "missing from one side",
+    "skipped": "skipped",
+}
+
+
+def headline(comparison: Comparison) -> str:
+    parts = [*_found(comparison), *_scripts(comparison), *_tests(comparison)]
+    if source := comparison.source:
+        reach = statements_headline(source.changes, source.reached, source.raises)
+        return f"{', '.join(parts)}. {reach}"
+    return ", ".join(parts)
+
+
+def _found(comparison: Comparison) -> list[str]:
+    grades = Counter(change.grade for change in comparison.changes)
+    parts = [f"{count} {grade}" for grade, count in grades.items()]
+    if comparison.accepted:
+        parts.append(f"{len(comparison.accepted)} accepted")
+    if parts:
+        return parts
+    if not comparison.has_compared:
+        return ["nothing was run" if comparison.source else "nothing was compared"]
+    # It mustn't read as an all-clear where the source says otherwise.
+    has_edits = comparison.source and comparison.source.changes
+    return ["no changes in what was run" if has_edits else "no changes"]
+
+
+def _scripts(comparison: Comparison) -> list[str]:
+    gaps: Counter[str] = Counter(gap.why for gap in comparison.gaps)
+    parts = [f"{plural(comparison.unchanged, 'script')} unchanged"] if comparison.unchanged else []
+    parts += [f"{plural(gaps[why], 'script')} {GAPS[why]}" for why in GAPS if why in gaps]
+    parts += [f"{label} is incomplete" for label in comparison.incomplete]
+    if parts and comparison.cases:
+        parts[-1] += f" (of {plural(comparison.cases, 'case')})"
+    return parts
+
+
+def _tests(comparison: Comparison) -> list[str]:
+    if (tests := comparison.tests) is None:
+        return []
+    parts = [f"{tests.unchanged} of {plural(tests.compared, 'test block')} unchanged"]
+    return [*parts, *([f"{len(tests.not_run)} more not run"] if tests.not_run else [])]

@@ -1,0 +1,119 @@
+"""All three ways of looking at a library together: cases, its own tests, and its source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from errdiff.corpus.case import Case
+from errdiff.envs.environment import Environment
+from errdiff.execution.job import applies
+from errdiff.execution.settings import Settings
+from errdiff.messages.changes import Change, change_between, worst_first
+from errdiff.messages.comparison import Comparison
+from errdiff.messages.coverage import SourceCoverage, TestCoverage
+from errdiff.messages.folding import folded
+from errdiff.messages.gaps import Gap
+from errdiff.messages.origin import origin_of
+from errdiff.model.result import Result
+from errdiff.model.run import Run
+from errdiff.workflows.compare.sides import Side
+from errdiff.workflows.compare.source import SourceComparison, compare_source
+from errdiff.workflows.compare.suite import SuiteComparison, compare_tests
+from errdiff.workflows.compare.workflow import compare_runs, replay_cases
+
+_Lines = set[tuple[str, int]]  # files, as below site-packages, and lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """What to look at."""
+
+    cases: Sequence[Case]
+    reads_source: bool
+    tests: Sequence[Path] = field(default_factory=list)
+
+
+def compare_whole(
+    sides: tuple[Side, Side],
+    old: Environment,
+    new: Environment,
+    evidence: Evidence,
+    settings: Settings,
+) -> Comparison:
+    cases = evidence.cases
+    suite = compare_tests(old, new, evidence.tests, settings) if evidence.tests else None
+    source = compare_source(sides, old, new) if evidence.reads_source else SourceComparison()
+    has_more_to_go_on = evidence.reads_source and (suite or source.packages)
+    if has_more_to_go_on and not any(applies(c, old) and applies(c, new) for c in cases):
+        cases = []  # the corpus doesn't know this library
+    runs = replay_cases(old, new, cases, settings, notes_reach=bool(source.packages))
+    comparison = compare_runs(runs, old, new, cases)
+
+    suspects = _changed_lines(source)
+    results = [{(r.case, r.script): r for r in run.results} for run in runs]
+    comparison.changes = [
+        _placed(change, [side[change.case, change.script] for side in results], suspects)
+        for change in comparison.changes
+    ]
+    if suite:
+        _add_tests(comparison, suite, suspects)
+    if source.packages:
+        old_lines, new_lines = (_reached(run) for run in runs)
+        if suite:
+            old_lines, new_lines = old_lines | suite.old_reached, new_lines | suite.new_reached
+        comparison.source = _coverage(source, old_lines, new_lines)
+    return comparison
+
+
+def _add_tests(
+    comparison: Comparison, suite: SuiteComparison, suspects: tuple[_Lines, _Lines]
+) -> None:
+    labels = comparison.old, comparison.new
+    changes = [
+        _placed(change, [pair.old, pair.new], suspects)
+        for pair in suite.pairs
+        if (change := change_between(pair.old, pair.new, pair.facts, labels))
+    ]
+    comparison.changes = worst_first([*comparison.changes, *folded(changes)])
+    comparison.tests = TestCoverage(
+        compared=len(suite.pairs),
+        unchanged=len(suite.pairs) - len(changes),
+        not_run=[
+            Gap(case=each.case, script="broken", side=each.side, why="error", reason=each.reason)
+            for each in suite.not_run
+        ],
+    )
+
+
+def _placed(change: Change, results: Sequence[Result], suspects: tuple[_Lines, _Lines]) -> Change:
+    old, new = (origin_of(r.raw, lines) for r, lines in zip(results, suspects, strict=True))
+    return replace(change, old_origin=old, origin=new)
+
+
+def _changed_lines(source: SourceComparison) -> tuple[_Lines, _Lines]:
+    old, new = (
+        {(s.file, line) for s in filter(None, side) for line in range(s.line, s.last_line + 1)}
+        for side in ([c.old for c in source.changes], [c.new for c in source.changes])
+    )
+    return old, new
+
+
+def _reached(run: Run) -> _Lines:
+    return {place for result in run.results if result.raw for place in result.raw.reached}
+
+
+def _coverage(source: SourceComparison, old_lines: _Lines, new_lines: _Lines) -> SourceCoverage:
+    unread_before = {each.file for package in source.packages for each in package.old.unread}
+    statements = source.new
+    return SourceCoverage(
+        packages=[package.name for package in source.packages],
+        left_out=source.left_out,
+        raises=len(statements),
+        reached=sum(statement.is_among(new_lines) for statement in statements),
+        changes=source.marked(old_lines, new_lines),
+        unread=source.unread,
+        is_newly_unread=any(each.file not in unread_before for each in source.unread),
+        checkout_paths=source.checkout_paths,
+    )
