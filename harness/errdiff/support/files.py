@@ -16,10 +16,14 @@ from errdiff.support.errors import UnavailableError, UsageError
 T = TypeVar("T")
 
 
+def encoding_of(start: bytes) -> str:
+    """UTF-8, or the UTF-16 that Windows shells write."""
+    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
 def decode(data: bytes, errors: str = "strict") -> str:
-    """UTF-8, or the UTF-16 that Windows shells write; without a BOM, with plain line ends."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
+    """Without a BOM, and with plain line ends."""
+    text = data.decode(encoding_of(data), errors)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
