@@ -6,11 +6,10 @@ from errdiff.cli.arguments import add_cases
 from errdiff.corpus import snapshots
 from errdiff.corpus.discovery import find_cases
 from errdiff.envs import catalog
-from errdiff.render.findings import worded
-from errdiff.render.text import printable
+from errdiff.render.check import check_text
 from errdiff.support.errors import UsageError
-from errdiff.support.plural import plural
 from errdiff.workflows.authoring import audit
+from errdiff.workflows.authoring.strangers import Strangers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,18 +17,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    chosen = find_cases(arguments.cases)
+    chosen = find_cases(arguments.cases, audit.CASE_LIMIT)
     if lone := next((case for case in chosen if case.is_lone), None):
         raise UsageError(f"{lone.path} is no case yet", "make it one with `errdiff new`")
-    everything = {case.id: case for case in [*(find_cases() if arguments.cases else ()), *chosen]}
+    others = find_cases(limit=audit.CASE_LIMIT) if arguments.cases else []
+    everything = {case.id: case for case in [*others, *chosen]}
     found = {name: snapshots.read(case.path) for name, case in everything.items()}
-    corpus = [(case, found[name]) for name, case in everything.items()]
+    strangers = Strangers([(case, found[name]) for name, case in everything.items()])
     locked = {environment.name: environment.packages for environment in catalog.choose()}
 
-    count = 0
-    for case in chosen:
-        for fault in audit.faults(case, found[case.id], locked, corpus):
-            print(printable(f"{case.id}: {worded(fault)}."))
-            count += 1
-    print(f"{plural(len(chosen), 'case')}, {plural(count, 'fault')}")
-    return 1 if count else 0
+    faults = {
+        case.id: list(audit.faults(case, found[case.id], locked, strangers)) for case in chosen
+    }
+    print(check_text(faults))
+    return 1 if any(faults.values()) else 0

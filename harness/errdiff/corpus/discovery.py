@@ -20,9 +20,14 @@ def default_corpus() -> Path:
     return local if any((f / CASE_FILE).is_file() for f in _folders(local)) else _shipped()
 
 
-def find_cases(names: Sequence[str] = ()) -> list[Case]:
+def find_cases(names: Sequence[str] = (), limit: int | None = None) -> list[Case]:
     """The cases that `names` stand for, each once; with no names, the default corpus."""
     paths = [path for name in names or [str(default_corpus())] for path in _paths_for(name)]
+    if limit is not None and (count := len(set(paths))) > limit:
+        raise UsageError(
+            f"There are {count:,} cases, and this command takes up to {limit:,}",
+            "split the corpus into folders that each have their own `cases`",
+        )
     for path in paths:
         _refuse_undecodable(path)
     return _with_distinct_ids([load(path) for path in dict.fromkeys(paths)])

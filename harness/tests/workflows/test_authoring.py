@@ -15,7 +15,7 @@ from errdiff.corpus.snapshot_writer import write_snapshots
 from errdiff.envs.install.installation import interpreter_of
 from errdiff.model.finding import finding
 from errdiff.model.result import Diagnostic, Result
-from errdiff.workflows.authoring import draft
+from errdiff.workflows.authoring import audit, draft
 from errdiff.workflows.authoring.sighting import Sighting
 
 README = "# Title\n\n**Mistake.** One.\n\n**Cause.** Two.\n\n**Fix.** Three.\n"
@@ -137,6 +137,25 @@ def test_a_signature_may_match_the_same_error_elsewhere_but_not_another(sound_ca
     sound_case("toy/other", "Lengths differ from what the header promised", signature=signature)
     assert main(["check", "toy/add"]) == 1
     assert "`signature[0]` also matches another error, of toy/other" in capsys.readouterr().out
+
+
+def test_a_fault_that_many_cases_share_hides_no_other(sound_case, capsys):
+    for number in range(25):
+        folder = sound_case(f"toy/copy-{number:02}", fixed="import toylib\n")
+    (folder / "README.md").unlink()
+    assert main(["check"]) == 1
+    *shown, more, total = capsys.readouterr().out.splitlines()
+    assert (len(shown), total) == (21, "25 cases, 26 faults")
+    assert shown[-1].startswith("toy/copy-24: README.md lacks")
+    assert more.startswith("And 5 more")
+
+
+def test_a_corpus_past_the_limit_is_refused_unread(make_case, capsys, monkeypatch):
+    monkeypatch.setattr(audit, "CASE_LIMIT", 2)
+    for name in "abc":
+        make_case(f"toy/{name}", keys="not TOML")
+    assert main(["check"]) == 2
+    assert "There are 3 cases, and this command takes up to 2" in capsys.readouterr().err
 
 
 def test_a_case_is_drafted_in_an_interpreter_of_the_users_own(errdiff, toys):

@@ -1,29 +1,26 @@
 """What keeps a case out of the corpus. Nothing is run: the snapshots are the evidence."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Mapping
 
 from errdiff.corpus import explanation, snapshots
 from errdiff.corpus.case import Case
-from errdiff.corpus.manifest import Signature
 from errdiff.corpus.snapshots import Snapshots
 from errdiff.messages import judge
-from errdiff.messages.lookup.index import build_index, headline
-from errdiff.messages.lookup.match import search
-from errdiff.messages.prose import describe
+from errdiff.messages.lookup.index import headline
 from errdiff.model.finding import Finding, finding
-from errdiff.model.result import Diagnostic
 from errdiff.workflows.authoring.draft import TO_DO
+from errdiff.workflows.authoring.strangers import Strangers
 
 Packages = Mapping[str, Mapping[str, str]]  # by locked environment
-Corpus = Sequence[tuple[Case, Snapshots]]
 
+CASE_LIMIT = 20_000
 _SECTIONS = ("Mistake", "Cause", "Fix")
 
 
-def faults(case: Case, found: Snapshots, locked: Packages, corpus: Corpus) -> Iterator[Finding]:
+def faults(
+    case: Case, found: Snapshots, locked: Packages, strangers: Strangers
+) -> Iterator[Finding]:
     yield from _in_prose(case)
     yield from _in_scripts(case)
     fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
@@ -33,8 +30,14 @@ def faults(case: Case, found: Snapshots, locked: Packages, corpus: Corpus) -> It
         own = {name: found[name] for name in users if name in found}
         if not users:
             yield finding("signature-unused", index=index)
-        elif own and (stranger := _other_error_matched(case, signature, own, corpus)):
-            yield finding("signature-loose", index=index, **stranger)
+        elif own and (stranger := strangers.first(case, signature, own)):
+            yield finding(
+                "signature-loose",
+                index=index,
+                other=stranger.case.id,
+                environment=stranger.environment,
+                headline=headline(stranger.case, stranger.diagnostic),
+            )
 
 
 def _in_prose(case: Case) -> Iterator[Finding]:
@@ -87,22 +90,3 @@ def _in_snapshots(case: Case, found: Snapshots, fitting: Packages) -> Iterator[F
             yield finding("snapshot-misses-signature", case=case.id, key=key)
         elif diagnostic.statement not in statements:
             yield finding("snapshot-statement-edited", case=case.id, key=key)
-
-
-def _other_error_matched(
-    case: Case, signature: Signature, own: Mapping[str, Diagnostic], corpus: Corpus
-) -> dict[str, str] | None:
-    """Two mistakes can draw one error. It is another only if `lookup` would tell them apart."""
-    if signature.outcome in ("passes", "hangs") and not signature.output:
-        return None  # silence has no wording
-    wordings = [replace(entry, context=[]) for entry in build_index([(case, own)])]
-    for other, found in corpus:
-        for name, diagnostic in found.items() if other.id != case.id else ():
-            is_matched = judge.fits(signature, diagnostic) and diagnostic not in own.values()
-            if is_matched and not search(wordings, describe(diagnostic)):
-                return {
-                    "other": other.id,
-                    "environment": name,
-                    "headline": headline(other, diagnostic),
-                }
-    return None
