@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from errdiff.corpus import explanation
 from errdiff.corpus.case import Case
 from errdiff.messages.lookup.match import Entry
-from errdiff.render import markdown
+from errdiff.render import foreign_markdown, markdown
 from errdiff.render.text import excerpt, printable
 
 FORMAT = 1
@@ -39,8 +39,8 @@ def as_markdown(matches: Matches) -> str:
         blocks.append(f"### {markdown.inline(case.manifest.title)} ({markdown.code(case.id)})")
         blocks.append(f"{markdown.inline(_seen(entry))}: {markdown.code(entry.headline)}")
         blocks += [COMMON] if entry.context else []
-        sections = explanation.read_sections(case).items()
-        blocks += [printable(f"**{label}.** {text}") for label, text in sections]
+        if sections := explanation.read_sections(case):
+            blocks.append(foreign_markdown.readme(sections))
         blocks += [markdown.fenced(edit, "diff")] if (edit := _edit(case)) else []
     return "\n\n".join(blocks)
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from errdiff.corpus import explanation
 from errdiff.messages.changes import Change
 from errdiff.messages.prose import describe
-from errdiff.render import markdown
+from errdiff.render import foreign_markdown, markdown
 from errdiff.render.changes import change_markdown
 from errdiff.render.markdown import code, fenced, folded, inline, table
 from errdiff.render.reasons import reasons_of
 from errdiff.render.reference import common
-from errdiff.render.text import excerpt, printable
+from errdiff.render.text import excerpt
 from errdiff.support.plural import plural
 from errdiff.workflows.reference.history import History, LibraryHistory, Point, Timeline
 from errdiff.workflows.reference.publish import STAMP
@@ -116,8 +116,8 @@ def _case_page(timeline: Timeline, bisections: Mapping[str, str]) -> Iterator[st
         )
     if (name := common.bisection_name(case.id)) in bisections:
         yield f"[The releases at which it changed]({top}regressions/{name}.md)"
-    for label, text in explanation.read_sections(case).items():
-        yield printable(text if label == "About" else f"**{label}.** {text}")
+    if sections := explanation.read_sections(case):
+        yield foreign_markdown.readme(sections)
     yield "## Broken and fixed"
     shown = (lines for is_near, lines in explanation.hunks(explanation.edit(case), 3) if is_near)
     yield fenced("\n  ...\n".join(map(explanation.unified, shown)), "diff")

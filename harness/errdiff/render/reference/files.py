@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from errdiff.render.foreign_markdown import bisect_report
 from errdiff.render.reference import edition, site
 from errdiff.workflows.reference.sources import Sources
 
@@ -14,5 +15,5 @@ def reference_files(sources: Sources, folder: Path, form: str) -> dict[str, str]
     files = edition.pages(sources.history, sources.bisections)
     if os.path.realpath(folder / "regressions") != os.path.realpath(sources.bisections_folder):
         for name, report in sources.bisections.items():
-            files[f"regressions/{name}.md"] = f"{edition.HEAD}\n\n{report}"
+            files[f"regressions/{name}.md"] = f"{edition.HEAD}\n\n{bisect_report(report)}"
     return files

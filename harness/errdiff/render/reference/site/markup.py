@@ -15,6 +15,7 @@ from errdiff.corpus.case import Case
 from errdiff.corpus.explanation import Line
 from errdiff.messages.changes import Change
 from errdiff.messages.prose import describe
+from errdiff.render.foreign_markdown import bisect_report
 from errdiff.render.reference.common import is_url
 from errdiff.render.text import printable
 from errdiff.render.word_diff import word_diff
@@ -22,7 +23,7 @@ from errdiff.render.word_diff import word_diff
 _CONTEXT_LINES = 3
 # No raw HTML, and no images: they would be loaded from elsewhere.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
-# `errdiff bisect` folds its details with tags, and has escaped every message between them.
+# `errdiff bisect` folds its details with tags, and `bisect_report` leaves no others.
 _OUR_MARKDOWN = MarkdownIt("js-default", {"html": True}).disable("image")
 _LEXER = PythonLexer(stripnl=False)
 _CLASSES: dict[Any, str] = {
@@ -52,7 +53,7 @@ def prose(text: str) -> Markup:
 
 
 def bisection(report: str) -> Markup:
-    return Markup(_OUR_MARKDOWN.render(printable(report)))
+    return Markup(_OUR_MARKDOWN.render(bisect_report(report)))
 
 
 def definitions(sections: Mapping[str, str]) -> Markup:
