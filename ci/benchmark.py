@@ -1,8 +1,10 @@
 """Time the same scripts on the same cores, in one sitting. docs/speed.md explains the figures."""
 
 import argparse
+import contextlib
 import os
 import re
+import resource
 import shlex
 import shutil
 import statistics
@@ -13,9 +15,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from pypi_simple import PyPISimple
 
+from errdiff.corpus import snapshots
 from errdiff.corpus.discovery import find_cases
+from errdiff.corpus.snapshot_writer import write_snapshots
 from errdiff.envs import catalog
 from errdiff.envs.environment import Environment
 from errdiff.envs.install import indexes
@@ -23,6 +28,7 @@ from errdiff.envs.install.installation import installed
 from errdiff.execution import cache
 from errdiff.execution.job import Job, jobs_for
 from errdiff.execution.runners import preload, variables
+from errdiff.messages.prose import describe
 from errdiff.model import results_file
 from errdiff.support import paths
 
@@ -40,11 +46,12 @@ for entry in sys.argv[1:]:
         pass
 os._exit(0)
 """
+# Not `ru_maxrss`, which starts from the parent's.
 REPORTING_MEMORY = """
-import resource, sys
+import sys
 from errdiff.cli import main
 status = main()
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 sys.exit(status)
 """
 
@@ -112,6 +119,53 @@ def scale(scratch: Path) -> None:
         seconds, output = timed(sys.executable, "-c", REPORTING_MEMORY, *run)
         each, megabytes = 1000 * seconds / count, output.split()[-1]
         show(f"{count} cases", f"{seconds:.1f} s, {each:.1f} ms each, controller {megabytes} MB")
+
+
+def growth(scratch: Path) -> None:
+    """Ten times the input should take at most ten times as long, and `lookup` no more memory."""
+    known = [(case, snapshots.read(case.path)) for case in find_cases()]
+    messages = [describe(each) for _, found in known for each in found.values()]
+    logs = {
+        "tracebacks": "".join(f'Traceback:\n  File "a.py", line 1\n{text}\n' for text in messages),
+        "one line": "step 17 of 500 - loss: 0.6931 - accuracy: 0.5012 ",
+    }
+    for kind, text in logs.items():
+        costs = []
+        for megabytes in (5, 50):
+            with (scratch / "log").open("w") as file:
+                file.writelines([text] * (megabytes * 2**20 // len(text)))
+            costs.append(_cost("lookup", str(scratch / "log")))
+        _show_growth(f"lookup, 5 and 50 MB, {kind}", *costs)
+
+    costs = []
+    for copies in (range(10), range(10, 100)):
+        for copy in copies:
+            # Each near-copy's messages have a word of their own.
+            word = "".join(chr(ord("a") + int(digit)) for digit in f"{copy:03}")
+            for case, found in known:
+                folder = shutil.copytree(case.path, scratch / "cases" / f"{case.id}-{word}")
+                reworded = {
+                    name: replace(each, message=each.message and f"{each.message} {word}")
+                    for name, each in found.items()
+                }
+                write_snapshots(folder, reworded, [])
+        with contextlib.chdir(scratch):
+            costs.append(_cost("check", status=1))  # near-copies of short messages are faults
+    _show_growth(f"check, {10 * len(known)} and {100 * len(known)} near-copies", *costs)
+
+
+def _cost(*arguments: str, status: int = 0) -> tuple[float, int]:
+    """Seconds of CPU, and megabytes at the peak."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    _, output = timed(sys.executable, "-c", REPORTING_MEMORY, *arguments, status=status)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds, int(output.split()[-1])
+
+
+def _show_growth(measure: str, small: tuple[float, int], large: tuple[float, int]) -> None:
+    seconds = f"{small[0]:.1f} and {large[0]:.1f} s of CPU, {large[0] / small[0]:.1f} times"
+    show(measure, f"{seconds}; {small[1]} and {large[1]} MB, {large[1] / small[1]:.1f} times")
 
 
 def compare(scratch: Path) -> None:
@@ -214,7 +268,7 @@ def _import_seconds(environment: Environment, jobs: Sequence[Job]) -> float:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    f.__name__: f for f in (start, short, corpus, compare, scale)
+    f.__name__: f for f in (start, short, corpus, compare, scale, growth)
 }
 
 if __name__ == "__main__":
