@@ -45,6 +45,7 @@ class Wording:
 
     noise: tuple[tuple[str, str], ...] = ()  # what varies between runs, and its replacement
     chatter: tuple[str, ...] = ()  # the starts of what it prints whatever the script does
+    deprecations: tuple[str, ...] = ()  # those that it logs, each with all its lines
     wrappers: tuple[str, ...] = ()  # the starts of lines that say nothing of their own
     prefixes: tuple[str, ...] = ()  # what stands before a line's own words
     bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things

@@ -48,6 +48,8 @@ _FIRST_READING = _compiled(
 _SECOND_READING = _compiled(
     _GLOG_TIME_AND_THREAD,
     (r"^(Exception in thread Thread-)\d+(?: \(.*\))?:$", r"\1N:"),
+    (r"^(thread '.*') \(\d+\)(?= panicked)", r"\1"),  # Rust's
+    (r"(\.rs:)\d+:\d+", r"\1N"),
 )
 # All that the first reading took from the output, and only of a script that passes.
 _WARNING = re.compile(r".+?:\d+: (?!Deprecation|PendingDeprecation|Future|Resource)\w*Warning: ")

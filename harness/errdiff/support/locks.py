@@ -58,9 +58,6 @@ def _acquired(lock: FileLock, seconds: float) -> bool:
         lock.acquire(timeout=seconds)
     except Timeout:
         return False
-    except OSError as error:
-        raise UnavailableError(
-            f"No lock can be made in {paths.cache()} ({error.strerror})",
-            "free some space, or point ERRDIFF_CACHE at a folder that you can write to",
-        ) from None
+    except OSError:  # a cache that can't be written costs the guard, and not the command
+        pass
     return True
