@@ -1,6 +1,6 @@
 """Hugging Face's transformers."""
 
-from errdiff.libraries.record import Hub, Library, Preload
+from errdiff.libraries.record import Hub, Library, Preload, Wording
 
 TRANSFORMERS = Library(
     module="transformers",
@@ -15,4 +15,6 @@ TRANSFORMERS = Library(
     preload_if=(
         Preload(entry="?transformers:TFBertModel", beside="tensorflow", when="transformers<5"),
     ),
+    # The hub's client speaks of the network and of its cache.
+    wording=Wording(chatter=(r"\S+/huggingface_hub/\S+ \w*Warning: ", r".*\b(?:HF Hub|hf_xet)\b")),
 )

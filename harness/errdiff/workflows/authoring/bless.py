@@ -47,6 +47,8 @@ def bless(run: Run, cases: Sequence[Case], environments: Sequence[Locked]) -> Bl
                 continue
             old = snapshots.expected(after, result.env, result.device)
             new = Snapshot(result.diagnostic, result.reading)
+            if old and result.mode == "warm":  # it fits, and a fork may not show all that is new
+                new = old
             if new != old:
                 after[snapshots.key(result.env, result.device)] = new
             if old and old.diagnostic == new.diagnostic:

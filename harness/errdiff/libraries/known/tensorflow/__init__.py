@@ -45,6 +45,7 @@ TENSORFLOW = Library(
             r"To enable the following instructions",
             r"WARNING: All log messages before absl::InitializeLog",
             r".*\b(?:cuda_\w+|dso_loader)\.cc:\d+\] ",  # it looks for a GPU at the first op
+            r"WARNING:tensorflow:There are non-GPU devices",
             r"=== Source Location Trace|[\w/]+\.(?:cc|h):\d+$",
             r"WARNING:tensorflow:From \S+-packages/",  # a deprecation in its own code
         ),
