@@ -13,6 +13,9 @@ FINISHED = "finished"  # every test of a file has been claimed
 TEST = "test"  # its session; each block as it opens and as it closes; its end
 SESSION = "session"  # its import roots; then the file that it is collecting, or null
 
+# A test may have replaced these with mocks while its block is written down.
+_open, _write, _close, _dumps = os.open, os.write, os.close, json.dumps
+
 
 class Board:
     def __init__(self, folder: str) -> None:
@@ -33,12 +36,11 @@ class Board:
         return sum(name.startswith(kind + "-") for name in os.listdir(self.folder))
 
     def add(self, kind: str, name: str, content: object) -> None:
-        # Without `open`, which a test may have replaced.
-        file = os.open(self._path(kind, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        file = _open(self._path(kind, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         try:
-            os.write(file, json.dumps(content).encode() + b"\n")
+            _write(file, _dumps(content).encode() + b"\n")
         finally:
-            os.close(file)
+            _close(file)
 
     def read(self, kind: str, name: str = "") -> List[Any]:
         try:

@@ -80,8 +80,11 @@ class Plugin:
         return time.monotonic() < self._retire_at and not self._board.has(FINISHED, module.nodeid)
 
     def _claimed(self, module: Any) -> Iterator[Any]:
-        for item in self._collect(module):
+        items = self._collect(module)
+        for item in items:
             if self._board.claim(TEST, item.nodeid):
+                if item is items[-1]:  # or others would collect the file only to find that out
+                    self._board.claim(FINISHED, module.nodeid)
                 yield item
                 if time.monotonic() > self._retire_at:
                     return

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import asdict, replace
@@ -101,9 +102,8 @@ def _result(name: str, label: str, block: BlockRun) -> Result:
 
 
 def _diagnostic(block: BlockRun) -> Diagnostic:
-    """Only the function around the block is read: a test file may have 10,000 lines."""
     raw = block.observation
-    function = Script(block.file, block.code)
+    function = _function(block.code)
     # A block that is a call has no frame of its own in the traceback.
     lines = [block.place[-2], *raw.script_lines] if raw.outcome != "passes" else []
     statements = [function.statement_at(line - block.first_line + 1) for line in lines]
@@ -113,3 +113,9 @@ def _diagnostic(block: BlockRun) -> Diagnostic:
         # A script's deprecations are left out, and here they may be the whole point.
         output=tuple(dict.fromkeys(normalize(warning, raw) for warning in block.warnings)),
     )
+
+
+@lru_cache(maxsize=16)
+def _function(code: str) -> Script:
+    """Only the function around a block is read, and once: a test file may have 10,000 lines."""
+    return Script("", code)
