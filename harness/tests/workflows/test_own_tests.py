@@ -382,6 +382,17 @@ def test_tests_inside_the_package_get_the_sides_library(compared, sides, tmp_pat
     }
 
 
+def test_an_editable_install_leaves_no_bytecode_in_the_checkout(compared, project, tmp_path):
+    [installed] = (tmp_path / "new").glob("lib/*/site-packages/toy")
+    write(project, {"pyproject.toml": "", "tests/test_a.py": raising(a="toy.check()")})
+    installed.rename(project / "toy")
+    installed.with_suffix(".pth").write_text(str(project))
+    before = contents(project)
+
+    assert told(compared({}, base={})) == {"test_a": SIZE}
+    assert contents(project) == before
+
+
 def test_only_what_changed_is_run_again(compared, tmp_path):
     log = tmp_path / "log"
     conftest = f"import toy\nprint(toy.NEW, file=open({str(log)!r}, 'a'), flush=True)"
