@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import asdict, replace
@@ -109,8 +110,7 @@ def _result(name: str, label: str, block: BlockRun) -> Result:
 
 
 def _diagnostic(block: BlockRun, raw: Observation) -> Diagnostic:
-    """Only the function around the block is read: a test file may have 10,000 lines."""
-    function = Script(block.file, block.code)
+    function = _function(block.code)
     # A block that is a call has no frame of its own in the traceback.
     lines = [block.place[-2], *raw.script_lines] if raw.outcome != "passes" else []
     statements = [function.statement_at(line - block.first_line + 1) for line in lines]
@@ -119,3 +119,9 @@ def _diagnostic(block: BlockRun, raw: Observation) -> Diagnostic:
         statement=next((statement.text for statement in statements[::-1] if statement), None),
         output=tuple(dict.fromkeys(normalize(warning, raw) for warning in block.warnings)),
     )
+
+
+@lru_cache(maxsize=16)
+def _function(code: str) -> Script:
+    """Only the function around a block is read, and once: a test file may have 10,000 lines."""
+    return Script("", code)
