@@ -33,7 +33,7 @@ runs:
   using: composite
   steps:
     - id: cache
-      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.4
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ~/.cache/errdiff
         key: errdiff-${{ runner.os }}-${{ github.job }}-${{ inputs.old || github.event.pull_request.base.sha || github.sha }}
@@ -54,7 +54,7 @@ runs:
         exec "$GITHUB_ACTION_PATH/ci/action"
     # Also after a failure, since the next push to that pull request needs the same old side.
     - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.4
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ~/.cache/errdiff
         key: ${{ steps.cache.outputs.cache-primary-key }}
