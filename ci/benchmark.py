@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import os
 import re
 import resource
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -220,6 +222,45 @@ def source(scratch: Path) -> None:
     show(output.strip(), f"{ours:.1f} s, {ours / theirs:.2f} times compileall")
 
 
+def tests(scratch: Path) -> None:
+    """Ten times the tests should take at most ten times as long."""
+    test = "def test_{0}():\n    pytest.raises(ValueError, toy.check, {0})\n"
+    sides = [scratch / "old", scratch / "new"]
+    for side in sides:
+        venv.create(side, symlinks=True)
+        [packages] = side.glob("lib/*/site-packages")
+        (packages / "toy.py").write_text("def check(n):\n    raise ValueError(f'Bad {n}')\n")
+    seconds = []
+    for files in (10, 100):
+        folder = scratch / f"project-{files}" / "tests"
+        folder.mkdir(parents=True)
+        for index in range(files):
+            body = "".join(map(test.format, range(50)))
+            (folder / f"test_{index}.py").write_text(f"import pytest, toy\n{body}")
+        command = [*ERRDIFF, "compare", *map(str, sides), f"--tests={folder}", f"-j{WORKERS}"]
+        seconds.append(min(timed(*command, "--no-cache")[0] for _ in range(2)))
+    few, many = seconds
+    show("500 and 5,000 tests", f"{few:.1f} and {many:.1f} s, {many / few:.1f} times")
+
+
+def whole(checkout: Path, tests: str) -> None:
+    """A pull request's check of your own checkout, with the old side cached."""
+    base = f"{checkout}@HEAD~1"
+    options = [f"--tests={checkout / tests}", f"-j{WORKERS}", "--format=json", "--fail-on=never"]
+    shutil.rmtree(paths.cache() / "results", ignore_errors=True)
+    timed(*ERRDIFF, "compare", base, base, *options)
+    before = _cached_seconds()
+    command = ["compare", base, str(checkout), *options]
+    seconds, output = timed(sys.executable, "-c", REPORTING_MEMORY, *command)
+    report, _, megabytes = output.rstrip().rpartition("\n")
+    found = json.loads(report)
+    own = (found["tests"]["seconds"] + _cached_seconds() - before) / WORKERS
+    print(found["headline"])
+    show(
+        "the whole check", f"{seconds:.1f} s, {seconds / own:.2f} times {own:.1f} s; {megabytes} MB"
+    )
+
+
 def _keras_source(scratch: Path) -> Path:
     with PyPISimple(indexes.indexes()[-1].address) as client:
         files = client.get_project_page("keras").packages
@@ -296,14 +337,18 @@ def _import_seconds(environment: Environment, jobs: Sequence[Job]) -> float:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    f.__name__: f for f in (start, short, corpus, compare, source, scale, growth)
+    f.__name__: f for f in (start, short, corpus, compare, source, tests, scale, growth)
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=list(PARTS), help="default: all")
-    chosen = parser.parse_args().only or PARTS
+    parser.add_argument("--whole", nargs=2, metavar=("CHECKOUT", "TESTS"), help=whole.__doc__)
+    arguments = parser.parse_args()
+    chosen = arguments.only or ([] if arguments.whole else list(PARTS))
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
+    if arguments.whole:
+        whole(Path(arguments.whole[0]).absolute(), arguments.whole[1])
     for part in chosen:
         print(f"== {part} ==", flush=True)
         with tempfile.TemporaryDirectory(prefix="errdiff-") as temporary:

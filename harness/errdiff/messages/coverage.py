@@ -15,7 +15,7 @@ class SourceCoverage:
     reached: int  # of those
     changes: list[tuple[StatementChange, bool]]  # each with whether it was reached
     unread: list[Unread]
-    is_newly_unread: bool  # a file can be parsed only on the old side, or is new
+    is_newly_unread: bool  # a file with error statements can be parsed only on the old side
     checkout_paths: dict[str, str] = field(default_factory=dict)
 
 
@@ -23,4 +23,5 @@ class SourceCoverage:
 class TestCoverage:
     compared: int  # blocks that expect an error or a warning
     unchanged: int
+    seconds: float  # that the tests took themselves; cached ones took none
     not_run: list[Gap]

@@ -80,6 +80,7 @@ def _add_tests(
     comparison.tests = TestCoverage(
         compared=len(suite.pairs),
         unchanged=len(suite.pairs) - len(changes),
+        seconds=round(suite.seconds, 1),
         not_run=[
             Gap(case=each.case, script="broken", side=each.side, why="error", reason=each.reason)
             for each in suite.not_run
@@ -105,7 +106,7 @@ def _reached(run: Run) -> _Lines:
 
 
 def _coverage(source: SourceComparison, old_lines: _Lines, new_lines: _Lines) -> SourceCoverage:
-    unread_before = {each.file for package in source.packages for each in package.old.unread}
+    read_before = {statement.file for statement in source.old}
     statements = source.new
     return SourceCoverage(
         packages=[package.name for package in source.packages],
@@ -114,6 +115,6 @@ def _coverage(source: SourceComparison, old_lines: _Lines, new_lines: _Lines) ->
         reached=sum(statement.is_among(new_lines) for statement in statements),
         changes=source.marked(old_lines, new_lines),
         unread=source.unread,
-        is_newly_unread=any(each.file not in unread_before for each in source.unread),
+        is_newly_unread=any(each.file in read_before for each in source.unread),
         checkout_paths=source.checkout_paths,
     )
