@@ -6,17 +6,22 @@ To add one, add a module to `known` that defines a `Library`. Nothing else names
 import importlib
 import pkgutil
 from collections.abc import Iterator
+from typing import TypeVar
 
 from errdiff.libraries import known
-from errdiff.libraries.record import Library
+from errdiff.libraries.record import Library, Wording
+
+T = TypeVar("T")
 
 
-def _records() -> Iterator[Library]:
+def _defined(kind: type[T]) -> Iterator[T]:
     for found in pkgutil.iter_modules(known.__path__):
         module = importlib.import_module(f"{known.__name__}.{found.name}")
-        yield from (value for value in vars(module).values() if isinstance(value, Library))
+        yield from (value for value in vars(module).values() if isinstance(value, kind))
 
 
-LIBRARIES = tuple(_records())
+LIBRARIES = tuple(_defined(Library))
+# A module of `known` may also define a `Wording` alone, where nothing else needs to be known.
+WORDINGS = (*(library.wording for library in LIBRARIES), *_defined(Wording))
 BY_MODULE = {library.module: library for library in LIBRARIES}
 BY_DISTRIBUTION = {name: library for library in LIBRARIES for name in library.distributions}

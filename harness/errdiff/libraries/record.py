@@ -47,6 +47,10 @@ class Wording:
     chatter: tuple[str, ...] = ()  # the starts of what it prints whatever the script does
     wrappers: tuple[str, ...] = ()  # the starts of lines that say nothing of their own
     prefixes: tuple[str, ...] = ()  # what stands before a line's own words
+    boilerplate: tuple[str, ...] = ()  # dumps, footers and stock advice, which decide no grade
+    kernel_marks: tuple[str, ...] = ()  # what shows that a kernel, and no check, chose the words
+    passed_on: tuple[str, ...] = ()  # its messages that libraries built on it let through
+    accidents: tuple[str, ...] = ()  # those of them that say as little as the interpreter's
     bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things
     workings: tuple[str, ...] = ()  # what looks like the user's shapes and dtypes, and isn't
     dtype_names: Mapping[str, str] = field(default_factory=dict)  # its own, by NumPy's

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeVar
 
-from errdiff.libraries import LIBRARIES
+from errdiff.libraries import WORDINGS
 
 T = TypeVar("T")
 
@@ -13,13 +13,15 @@ def _merged(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
-_ALL = [library.wording for library in LIBRARIES]
-
-NOISE = _merged(wording.noise for wording in _ALL)
-CHATTER = _merged(wording.chatter for wording in _ALL)
-WRAPPERS = _merged(wording.wrappers for wording in _ALL)
-PREFIXES = _merged(wording.prefixes for wording in _ALL)
-BOOKKEEPING = _merged(wording.bookkeeping for wording in _ALL)
-WORKINGS = _merged(wording.workings for wording in _ALL)
-DTYPE_NAMES = _merged(wording.dtype_names.items() for wording in _ALL)
-NAMED_AFTER_CLASS = _merged(wording.named_after_class for wording in _ALL)
+NOISE = _merged(wording.noise for wording in WORDINGS)
+CHATTER = _merged(wording.chatter for wording in WORDINGS)
+WRAPPERS = _merged(wording.wrappers for wording in WORDINGS)
+PREFIXES = _merged(wording.prefixes for wording in WORDINGS)
+BOILERPLATE = _merged(wording.boilerplate for wording in WORDINGS)
+KERNEL_MARKS = _merged(wording.kernel_marks for wording in WORDINGS)
+PASSED_ON = _merged(wording.passed_on for wording in WORDINGS)
+ACCIDENTS = _merged(wording.accidents for wording in WORDINGS)
+BOOKKEEPING = _merged(wording.bookkeeping for wording in WORDINGS)
+WORKINGS = _merged(wording.workings for wording in WORDINGS)
+DTYPE_NAMES = _merged(wording.dtype_names.items() for wording in WORDINGS)
+NAMED_AFTER_CLASS = _merged(wording.named_after_class for wording in WORDINGS)

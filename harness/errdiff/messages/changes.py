@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from errdiff.messages.grading import Grade, Reason, grade, length
+from errdiff.messages.grading import Grade, Reason, grade, length, needs_review
+from errdiff.messages.grading.origin import raise_site
 from errdiff.model.facts import CaseFacts
 from errdiff.model.result import Diagnostic, Result, Role
 
@@ -46,6 +47,10 @@ class Change(Struct, frozen=True, kw_only=True):
     def is_regression(self) -> bool:
         return self.grade in ("worse", "mixed")
 
+    @property
+    def needs_review(self) -> bool:
+        return needs_review(self.reasons)
+
 
 def differ(old: Result, new: Result) -> bool:
     reading = min(old.reading, new.reading)
@@ -67,6 +72,7 @@ def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) ->
         old_accepted=old.accepted,
         new_accepted=new.accepted,
         frames=(old.frames, new.frames),
+        sites=(raise_site(old.raw), raise_site(new.raw)),
     )
     return Change(
         case=new.case,

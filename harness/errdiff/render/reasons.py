@@ -24,8 +24,23 @@ _ADVANTAGES = {
         "a deliberate error becomes an accident inside the library ({type})",
     ),
     "facts": ("gains {facts}", "loses {facts}"),
-    "leading-facts": ("its first line gains {facts}", "its first line loses {facts}"),
-    "remedy": ("gains a remedy", "loses its remedy"),
+    "own-check": (
+        "the library now checks this itself, where a kernel or a dependency failed",
+        "the library no longer checks this itself, so a kernel or a dependency fails",
+    ),
+    "names": ("now names {facts}", "no longer names {facts}"),
+    "echo": ("now repeats what was passed: {facts}", "no longer repeats what was passed: {facts}"),
+    "received": ("now says what it got: “{words}”", "no longer says what it got: “{words}”"),
+    "expectation": (
+        "now says what was expected: “{words}”",
+        "no longer says what was expected: “{words}”",
+    ),
+    "choices": ("now lists the choices: {facts}", "no longer lists the choices: {facts}"),
+    "forms": ("now says that {forms} is allowed", "no longer says that {forms} is allowed"),
+    "cause": ("now names a cause: “{words}”", "no longer names a cause: “{words}”"),
+    "remedy": ("gains a remedy: “{words}”", "loses its remedy: “{words}”"),
+    "explanation": ("adds “{words}”", "drops “{words}”"),
+    "not-buried": ("its point now comes first", "its point is now buried in a long message"),
     "cites-line": ("now cites the user's line", "no longer cites the user's line"),
     "short-traceback": (
         "its traceback shrinks from {many} frames to {few}",
@@ -58,6 +73,10 @@ _STATEMENTS = {
     "other-statement": "another statement fails, with the same words",
     "other-remarks": "it warns or prints otherwise, with no fact about the mistake gained or lost",
     "wont-import": "the library no longer imports, so no message was graded",
+    "other-accident": "one accident inside the library becomes another",
+    "rewritten": "needs a person's eye: rewritten, with too little evidence for a grade",
+    "trade-off": "needs a person's eye: it gains about as much as it loses",
+    "details": "reworded, and only details differ",
     "reworded": "reworded, with no fact gained or lost",
 }
 _NOUNS = {"name": "user's name"}  # the other kinds of fact go by their ids
@@ -71,10 +90,12 @@ def _worded(reason: Reason) -> str:
     rule, fields = reason.finding.rule, reason.finding.fields
     template = _STATEMENTS.get(rule) or _ADVANTAGES[rule][reason.effect == "loss"]
     if "facts" in fields:
-        fields = {"facts": _facts(fields["kind"], fields["facts"])}
+        fields = {"facts": _facts(fields.get("kind"), fields["facts"])}
     return ("" if reason.decisive else "also ") + template.format_map(fields)
 
 
-def _facts(kind: str, facts: Sequence[str]) -> str:
+def _facts(kind: str | None, facts: Sequence[str]) -> str:
     examples = ", ".join(facts[:_EXAMPLES]) + (", …" if facts[_EXAMPLES:] else "")
+    if kind is None:
+        return examples
     return f"the {_NOUNS.get(kind, kind)}{'s' if facts[1:] else ''} {examples}"

@@ -10,6 +10,13 @@ KERAS = Library(
     wording=Wording(
         wrappers=("Exception encountered when calling",),
         prefixes=("Exception encountered: ",),
+        boilerplate=(
+            r"^ *(?:Call a|A)rguments received\b.*(?:\n +\S.*)*",
+            r"Please ensure you are using a `[\w.]*custom_object_scope`[^.]*\.",
+            r"^<class .{0,200}> could not be deserialized properly\..*",
+            r"\bconfig=\{.*\}",
+            r"\bFull object config: .*",
+        ),
         named_after_class=("layer",),
     ),
 )

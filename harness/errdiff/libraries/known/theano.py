@@ -4,6 +4,14 @@ from errdiff.libraries.record import Library, Wording
 
 _WORDING = Wording(
     noise=((r"compiledir_[\w.-]+", "compiledir"),),
+    boilerplate=(
+        r"^(?:Toposort index|Inputs \w+|Outputs clients): .*",
+        r"^(?:Debug ?print of the apply node|Storage map footprint):(?s:.*)",
+        r"^HINT: .*(?:exception_verbosity|optimizer=).*",
+        r"Use the \w+ flag .?exception_verbosity.*",
+        r"^Backtrace when .*",
+        r"\((?:0-based|indices start from 0)\)",
+    ),
     # An op's parameters follow its name in braces, as in Subtensor{:int64:}.
     workings=(r"\bstrides: .*", r"(?<=\w)\{[^{}]*:[^{}]*\}"),
 )

@@ -1,31 +1,29 @@
 """Whether a diagnostic got better or worse, and why. The rules are in docs/grading.md."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Literal
-
-from msgspec import Struct
 
 from errdiff.corpus.script import Script
-from errdiff.messages.grading import blemishes, endings, facts, length, location
+from errdiff.messages.grading import (
+    advice,
+    blemishes,
+    demands,
+    endings,
+    facts,
+    length,
+    location,
+    subjects,
+)
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
+from errdiff.messages.grading.gist import is_rewritten
+from errdiff.messages.grading.origin import RaiseSite
+from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
+from errdiff.messages.grading.wrote import Written, written
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Role
 from errdiff.support import patterns
 
-Grade = Literal["better", "worse", "mixed", "neutral"]
-
-
-class Reason(Struct, frozen=True):
-    finding: Finding
-    effect: Literal["gain", "loss", "none"]  # for the new side
-    decisive: bool = True
-
-
-class Grading(Struct, frozen=True):
-    grade: Grade
-    reasons: tuple[Reason, ...]  # the decisive ones first
+__all__ = ["Grade", "Grading", "Reason", "grade", "needs_review"]
 
 
 def grade(
@@ -37,31 +35,40 @@ def grade(
     old_accepted: bool = False,
     new_accepted: bool = False,
     frames: tuple[int | None, int | None] = (None, None),
+    sites: tuple[RaiseSite | None, RaiseSite | None] = (None, None),
 ) -> Grading:
     if (old.outcome == "passes") != (new.outcome == "passes"):
         fails_now = old.outcome == "passes"
         if role == "fixed":
             passing = [Advantage(finding("control-passes"))]
-            return _weigh(gains=[], losses=passing) if fails_now else _weigh(passing, losses=[])
+            return weigh(gains=[], losses=passing) if fails_now else weigh(passing, losses=[])
         if case.lone and not _marks_a_mistake(case):
             # Nothing says whether this script should fail, so neither direction may slip by.
             rule = "unmarked-passes" if fails_now else "unmarked-fails"
-            return _weigh(gains=[], losses=[Advantage(finding(rule))])
+            return weigh(gains=[], losses=[Advantage(finding(rule))])
 
-    before = Contender(to_the_point(old, new, case), old_accepted, frames[0])
-    after = Contender(to_the_point(new, old, case), new_accepted, frames[1])
+    before = Contender(to_the_point(old, new, case), old_accepted, frames[0], sites[0])
+    after = Contender(to_the_point(new, old, case), new_accepted, frames[1], sites[1])
     if role == "fixed":  # the clues and the code are those of broken.py
         case = CaseFacts(id=case.id)
-    gains, losses = list(_advantages(after, before, case)), list(_advantages(before, after, case))
+    script = Script(case.id, case.code)
+    user = written(script, {old.statement or "", new.statement or ""})
+    gains = list(_advantages(after, before, case, script, user))
+    losses = list(_advantages(before, after, case, script, user))
     if role == "fixed" and new.outcome == "passes":  # correct code deserves no warning
         gains, losses = [], []
-    if not gains and not losses:
-        why = _why_neutral(Contender(old, old_accepted), Contender(new, new_accepted))
-        return Grading("neutral", (Reason(why, "none"),))
-    return _weigh(gains, losses)
+    rewritten = _is_rewritten(before, after)
+    if gains or losses:
+        return weigh(gains, losses, rewritten)
+    if rewritten:
+        return undecided(finding("rewritten"))
+    return undecided(_why_neutral(old, new, before, after))
 
 
-def _advantages(side: Contender, other: Contender, case: CaseFacts) -> Iterator[Advantage]:
+def _advantages(
+    side: Contender, other: Contender, case: CaseFacts, script: Script, user: Written
+) -> Iterator[Advantage]:
+    """In the order in which a person would give them."""
     ours, theirs = side.diagnostic, other.diagnostic
     yield from endings.advantages(side, other)
     if side.accepted or other.accepted:  # there is nothing to tell about code that is right
@@ -72,24 +79,22 @@ def _advantages(side: Contender, other: Contender, case: CaseFacts) -> Iterator[
             yield Advantage(finding("clue", clue=clue))
     if ours.outcome != theirs.outcome:
         return
-    # A flaw in a deliberate error is slight beside an accident.
-    alike = endings.is_accident(ours) == endings.is_accident(theirs)
-    for advantage in blemishes.advantages(ours, theirs, case.code):
-        yield replace(advantage, weighty=alike)
-    script = Script(case.id, case.code)
-    yield from facts.advantages(ours, theirs, script)
-    yield from location.advantages(ours, theirs, script)
+    yield from blemishes.advantages(side, other, case.code)
+    if side.origin != "accident":  # whatever an accident mentions, it does so by chance
+        yield from advice.advantages(side, other)
+        yield from demands.advantages(side, other)
+        yield from subjects.advantages(side, other, user)
+        yield from facts.advantages(side, other, user)
+        yield from advice.explanations(side, other)
+    yield from location.advantages(side, other, script)
     yield from length.advantages(side, other)
 
 
-def _weigh(gains: list[Advantage], losses: list[Advantage]) -> Grading:
-    weighty = any(advantage.weighty for advantage in [*gains, *losses])
-    reasons = [Reason(loss.finding, "loss", loss.weighty == weighty) for loss in losses]
-    reasons += [Reason(gain.finding, "gain", gain.weighty == weighty) for gain in gains]
-    reasons.sort(key=lambda reason: not reason.decisive)
-    effects = {reason.effect for reason in reasons if reason.decisive}
-    verdict: Grade = "mixed" if len(effects) > 1 else "worse" if "loss" in effects else "better"
-    return Grading(verdict, tuple(reasons))
+def _is_rewritten(before: Contender, after: Contender) -> bool:
+    if before.accepted or after.accepted or before.origin == after.origin == "accident":
+        return False
+    both_raise = before.diagnostic.outcome == after.diagnostic.outcome == "raises"
+    return both_raise and is_rewritten(before.gist, after.gist)
 
 
 def _marks_a_mistake(case: CaseFacts) -> bool:
@@ -97,14 +102,15 @@ def _marks_a_mistake(case: CaseFacts) -> bool:
     return bool(script.mistakes or script.marker_names)
 
 
-def _why_neutral(before: Contender, after: Contender) -> Finding:
-    old, new = before.diagnostic, after.diagnostic
+def _why_neutral(old: Diagnostic, new: Diagnostic, before: Contender, after: Contender) -> Finding:
     if old == new:
         return finding("same")
     if before.accepted != after.accepted and old.outcome != new.outcome:
         return finding("now-accepted" if after.accepted else "no-longer-accepted")
     if old.outcome != new.outcome:
         return finding("other-outcome", outcome=new.outcome)
+    if before.origin == after.origin == "accident" and old.message != new.message:
+        return finding("other-accident")
     if old.type != new.type:
         return finding("other-type", old=old.type, new=new.type)
     if (old.message, old.chain) == (new.message, new.chain) and old.output != new.output:

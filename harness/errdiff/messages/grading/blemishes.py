@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from errdiff.messages.grading.evidence import Advantage, prose_of
+from errdiff.messages.grading.evidence import Advantage, Contender, Weight
+from errdiff.messages.grading.gist import is_rewritten
 from errdiff.model.finding import finding
-from errdiff.model.result import Diagnostic
 
 _NAMED = r"(?:named?|called|layer|input|output|variable|tensor|model|argument|path|key)"
 _BLEMISHES = {
@@ -24,15 +24,19 @@ _BLEMISHES = {
 }
 
 
-def advantages(ours: Diagnostic, theirs: Diagnostic, code: str) -> Iterator[Advantage]:
-    our_prose, their_prose = prose_of(ours), prose_of(theirs)
+def advantages(side: Contender, other: Contender, code: str) -> Iterator[Advantage]:
     for rule, pattern in _BLEMISHES.items():
-        example = _first(pattern, their_prose, code)
-        if example and not _first(pattern, our_prose, code):
-            yield Advantage(finding(rule, example=example))
+        ours, theirs = _found(pattern, side, code), _found(pattern, other, code)
+        if len(theirs) > len(ours):
+            example = next((text for text in theirs if text not in ours), theirs[0])
+            # A flaw in a deliberate error is a small thing beside an accident.
+            is_grave = rule == "unfilled-template" and side.origin != "accident"
+            flaw = Weight.SLIGHT if is_rewritten(side.gist, other.gist) else Weight.PLAIN
+            weight = Weight.GRAVE if is_grave else flaw
+            yield Advantage(finding(rule, example=example), weight)
 
 
-def _first(pattern: re.Pattern[str], prose: str, code: str) -> str | None:
+def _found(pattern: re.Pattern[str], side: Contender, code: str) -> list[str]:
     """A template that stands in the script is the user's own text, rightly echoed."""
-    found = (match[0] for match in pattern.finditer(prose))
-    return next((text for text in found if text[0] not in "%{" or text not in code), None)
+    found = dict.fromkeys(match[0] for match in pattern.finditer(side.gist))
+    return [text for text in found if text[0] not in "%{" or text not in code]

@@ -1,9 +1,13 @@
 """What rules read and find. Each says only where a side beats the other: grades are symmetric."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from errdiff.messages.grading.gist import gist
+from errdiff.messages.grading.origin import Origin, RaiseSite, origin_of
 from errdiff.messages.prose import without_frames
 from errdiff.messages.remarks import is_deprecation
 from errdiff.model.facts import CaseFacts
@@ -12,7 +16,7 @@ from errdiff.model.result import Diagnostic
 from errdiff.support import patterns
 
 # The rules read no further, so that a huge message is graded in bounded time.
-READ_LIMIT = 100_000
+READ_LIMIT = 20_000
 ENTRY_LIMIT = 1000
 
 
@@ -21,6 +25,36 @@ class Contender:
     diagnostic: Diagnostic
     accepted: bool = False  # the library rightly takes this code
     frames: int | None = None  # in its traceback
+    site: RaiseSite | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return self.diagnostic.text[:READ_LIMIT]
+
+    @cached_property
+    def prose(self) -> str:
+        """Wherever it may mention something, dumps and earlier exceptions included."""
+        return without_frames(self.text)
+
+    @cached_property
+    def sentences(self) -> tuple[str, ...]:
+        """What it states."""
+        return gist(replace(self.diagnostic, chain=()).text[:READ_LIMIT])
+
+    @cached_property
+    def gist(self) -> str:
+        return "\n".join(self.sentences)
+
+    @cached_property
+    def origin(self) -> Origin:
+        message = (self.diagnostic.message or "")[:READ_LIMIT]
+        return origin_of(replace(self.diagnostic, message=message), self.sentences, self.site)
+
+
+class Weight(IntEnum):
+    SLIGHT = 1  # decides nothing alone
+    PLAIN = 3
+    GRAVE = 100  # overrules all the rest
 
 
 @dataclass(frozen=True)
@@ -28,15 +62,7 @@ class Advantage:
     """Something in which one side beats the other."""
 
     finding: Finding
-    weighty: bool = True  # the others decide only where nothing weighty changed
-
-
-def text_of(diagnostic: Diagnostic) -> str:
-    return diagnostic.text[:READ_LIMIT]
-
-
-def prose_of(diagnostic: Diagnostic) -> str:
-    return without_frames(text_of(diagnostic))
+    weight: Weight = Weight.GRAVE
 
 
 def to_the_point(diagnostic: Diagnostic, other: Diagnostic, case: CaseFacts) -> Diagnostic:

@@ -1,148 +1,148 @@
-"""Facts that a message states: shapes, values, dtypes, names, the argument at fault, a remedy.
+"""What a message reports of this very run: shapes, values, dtypes, and what the user passed.
 
-A fact counts when one side plainly states it and the other doesn't mention it in any form. Where
-each side has facts of a kind that the other lacks, that kind was only reworded.
+A fact counts when one side states it and the other doesn't mention it in any form. Where each side
+has facts of a kind that the other lacks, that kind was only reworded.
 """
 
-import ast
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator
 
-from errdiff.corpus.script import Script
 from errdiff.libraries import BY_MODULE, wording
-from errdiff.messages.grading.evidence import Advantage, prose_of
-from errdiff.messages.prose import prose_lines
+from errdiff.messages.grading.demands import DEMAND, shortened
+from errdiff.messages.grading.evidence import Advantage, Contender, Weight
+from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
+from errdiff.messages.grading.wrote import Written
 from errdiff.model.finding import finding
-from errdiff.model.result import Diagnostic
 
 _SIZE = r"(?:-?\d+|None|\?)"
-_SHAPE = re.compile(rf"(?<![\w\]])[(\[]{_SIZE}(?:(?:, ?{_SIZE})+,?|,)[)\]]")
+_SHAPE = re.compile(
+    rf"(?<![\w\]])[(\[]{_SIZE}(?:(?:, ?{_SIZE})+,?|,)[)\]]|(?<![\w.])[1-9]\d*(?: ?x ?\d+)+\b"
+)
+_RANGE = re.compile(r"\b(?:range|interval|between|in) [(\[][^()\[\]]{1,40}[)\]]|\([\d., ]+\) range")
 _NUMBER = re.compile(r"(?<![\w.:/#%-])-?\d+(?:\.\d+)?(?![\w/]|\.\d)")
 # Numbers that count the library's own things, or are no quantity at all.
-_NUMBERED = ("line", "index", "input", "output", "position", "step", "node", "version", "python")
+_NUMBERED = ("line", "input", "output", "position", "step", "node", "version", "python", "errno")
 _NO_QUANTITY = (
-    rf"(?i:\b(?:{'|'.join([*_NUMBERED, *BY_MODULE])}))[:# ]{{1,2}}\d+(?:\.\d+)*",
+    rf"(?i:\b(?:{'|'.join([*_NUMBERED, 'at index', *BY_MODULE])}))[:#= ]{{1,3}}\d+(?:\.\d+)*",
     r"(?<=[\w\]])\[\d+\]",  # a subscript
-    r"\(\d\)|^\s*\d[.)] ",  # the item of a list
-    r"https?://\S+",
+    r"(?:^|(?<=[:.,;] )|(?<=or ))\(?\d\) |^\d\. ",  # the item of a list
+    r"\[[-\d.\s]*\d\.[\s\]][-\d.\s]*",  # an array's contents
 )
 _NOT_A_VALUE = re.compile("|".join([*_NO_QUANTITY, *wording.BOOKKEEPING]), re.MULTILINE)
 _WORKINGS = re.compile("|".join(wording.WORKINGS))
 _IN_C = (("float32", r"\bfloat\b"), ("float64", r"\bdouble\b"))
-_DTYPE = re.compile(r"\b(?:b?float|u?int|complex)(?:8|16|32|64|128)\b")
-_ARGUMENT = re.compile(
-    r"""(?i:argument|parameter|keyword)s?:? [`'"](\w+)|[`'"](\w+)[`'"] (?:argument|parameter)"""
-    r"|Received:? `?(\w+)="
+DTYPE = re.compile(r"\b(?:b?float|u?int|complex)(?:8|16|32|64|128)\b")
+_ANY_DTYPE = re.compile(rf"{DTYPE.pattern}|\bdtype[(=]")
+_RECEIVED = re.compile(
+    r"\b(?:got|received|found|you passed|but (?:is|was|has|they are|it \w+))\b"
+    r"(?<!not found)(?<!be found)(?! for| in| at|\.):? ?.+",
+    re.IGNORECASE,
 )
-_REMEDY = re.compile(
-    r"(?i:\b(?:did you (?:mean|forget)|please (?!report|file|open|see)\w+|make sure|to fix this"
-    r"|you (?:can|could|should|may (?:want|need)|might (?:want|need)|need to)|try \w+ing"
-    r"|consider \w+ing)\b|\bhint:)|(?:^|(?<=[.;:?] ))(?i:use|pass|set|call|try|ensure|add) "
-    r"(?!arguments|stack|failed|of )|\b(?:use|using|call|pass|do) (?=[^\n]{0,120}\binstead\.)",
-    re.MULTILINE,
-)
-_CODE = re.compile(r"`([^`\n]{1,80})`|\b(\w{1,40}=[\w.]*\w)")
+_BETWEEN_SIZES = r"(?:,? ?(?:None, ?|\?, ?){0,8}(?<=[, ])| ?x ?| by )"
+_BRACKETED = re.compile(r"\([^()]*\)|\w=\d+")  # a value within a rule: "the rank (3)"
+_POSITION = re.compile(r"(?i)\b(?:axis|dim|dimension) \d\b")  # a value only if the user passed it
+_LIMIT = 50
 
 
-@dataclass(frozen=True)
-class _Kind:
-    id: str
-    stated: Callable[[str], Iterable[str]]
-    mentioned: Callable[[str, str], bool]
-    belongs_first: bool = False  # in a dump below the first line, it is easily missed
+def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Advantage]:
+    def surplus(stated: Callable[[Contender], list[str]], known: Callable[..., bool]) -> list[str]:
+        ours, theirs = (
+            [fact for fact in list(dict.fromkeys(stated(one)))[:_LIMIT] if not known(fact, two)]
+            for one, two in ((side, other), (other, side))
+        )
+        return [] if theirs else ours
+
+    shapes = surplus(_shapes, _mentions_shape)
+    values = surplus(_values, _mentions_value)
+    echoes = surplus(lambda one: _echoes(one, user), _reports_value)
+    received, also_received = _RECEIVED.search(side.gist), _RECEIVED.search(other.gist)
+    # Beside a message that reports something too, one fact more is a detail.
+    is_bare = not (also_received or _shapes(other) or _values(other) or _echoes(other, user))
+    is_addition = says_all_of(side.gist, other.gist)
+    if shapes:
+        is_in_words = any(shape in without_reprs(side.gist) for shape in shapes)
+        is_first = not _shapes(other) and len(_shapes(side)) > 1
+        yield _advantage("shape", shapes, is_bare or is_first or (is_addition and is_in_words))
+    elif len(values) > 1:
+        yield _advantage("value", values, is_addition or not (_values(other) or _shapes(other)))
+    elif received and is_bare and not echoes and not _is_known(received[0], other):
+        yield Advantage(finding("received", words=shortened(received[0])), Weight.PLAIN)
+    elif values and not echoes:
+        yield _advantage("value", values, is_plain=False)
+    if shapes or len(values) > 1:  # these have the numbers already
+        echoes = [literal for literal in echoes if not _NUMBER.fullmatch(literal)]
+    if echoes:
+        is_plain = is_bare or (received and not also_received and not _echoes(other, user))
+        yield Advantage(finding("echo", facts=echoes), Weight.PLAIN if is_plain else Weight.SLIGHT)
+    if dtypes := surplus(lambda one: DTYPE.findall(_plain(one)), _mentions_dtype):
+        is_in_words = DTYPE.search(without_reprs(side.gist)) is not None
+        is_first = not _ANY_DTYPE.search(other.gist)
+        yield _advantage("dtype", dtypes, is_addition and is_in_words and is_first)
 
 
-def advantages(ours: Diagnostic, theirs: Diagnostic, script: Script) -> Iterator[Advantage]:
-    our_prose, their_prose = prose_of(ours), prose_of(theirs)
-    our_lead, their_lead = (next(prose_lines(prose), "") for prose in (our_prose, their_prose))
-    for kind in _kinds(script):
-        if facts := _surplus(kind, our_prose, their_prose):
-            yield Advantage(finding("facts", kind=kind.id, facts=facts), weighty=False)
-        elif kind.belongs_first and (facts := _surplus(kind, our_lead, their_lead)):
-            yield Advantage(finding("leading-facts", kind=kind.id, facts=facts), weighty=False)
-    if _REMEDY.search(our_prose) and not _REMEDY.search(their_prose):
-        yield Advantage(finding("remedy"), weighty=False)
+def _advantage(kind: str, facts: list[str], is_plain: bool) -> Advantage:
+    weight = Weight.PLAIN if is_plain else Weight.SLIGHT
+    return Advantage(finding("facts", kind=kind, facts=facts), weight)
 
 
-def _kinds(script: Script) -> list[_Kind]:
-    tree = script.tree()
-    nodes = list(ast.walk(tree)) if tree else []
-    keywords = {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
-    names = {name for name in map(_users_name, nodes) if name} - keywords
-    return [
-        _Kind("shape", _shapes, _mentions_sizes, belongs_first=True),
-        _Kind("value", _values, _mentions_sizes, belongs_first=True),
-        _Kind("dtype", _dtypes, _mentions_dtype),
-        _Kind("name", partial(_named, names), _mentions_word),
-        _Kind("argument", partial(_arguments, keywords), _mentions_word),
-        _Kind("suggestion", _suggestions, lambda fact, prose: fact in prose),
-    ]
+def _plain(side: Contender) -> str:
+    return _RANGE.sub(" ", _WORKINGS.sub(" ", side.gist))
 
 
-def _surplus(kind: _Kind, prose: str, other: str) -> list[str]:
-    return [] if _only_in(kind, other, prose) else _only_in(kind, prose, other)
+def _shapes(side: Contender) -> list[str]:
+    return _SHAPE.findall(_plain(side))
 
 
-def _only_in(kind: _Kind, prose: str, other: str) -> list[str]:
-    stated = list(dict.fromkeys(kind.stated(prose)))[:200]
-    return [fact for fact in stated if not kind.mentioned(fact, other)]
+def _values(side: Contender) -> list[str]:
+    return _numbers(_POSITION.sub(" ", _plain(side)), side)
 
 
-def _users_name(node: ast.AST) -> str | None:
-    match node:
-        case ast.Constant(value=str(text)) if re.fullmatch(r"[A-Za-z_][\w./-]*", text):
-            return None if _DTYPE.fullmatch(text) else text
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if not name.startswith("__"):
-            return name
-    return None
+def _numbers(plain: str, side: Contender) -> list[str]:
+    """Not the numbers of its fixed words, nor those of the rule that it states."""
+    fixed = _NUMBER.findall(side.site.fixed_words) if side.site else []
+    text = _NOT_A_VALUE.sub(" ", _SHAPE.sub(" ", without_reprs(plain)))
+    reported = DEMAND.sub(lambda demand: " ".join(_BRACKETED.findall(demand[0])), text)
+    return [number for number in _NUMBER.findall(reported) if number not in fixed]
 
 
-def _named(names: set[str], prose: str) -> list[str]:
-    """A name that could be an English word counts only in quotes."""
+def _echoes(side: Contender, user: Written) -> list[str]:
+    numbers = {float(number) for number in _numbers(_plain(side), side)}
 
-    def stands_in_prose(name: str) -> bool:
-        if (name.isalpha() and name[1:].islower()) or len(name) == 1:
-            return bool(re.search(rf"""[`'"]{name}(?::\d)?[`'"]""", prose))
-        return _mentions_word(name, prose)
+    def is_repeated(literal: str) -> bool:
+        if _NUMBER.fullmatch(literal):
+            return float(literal) in numbers
+        return mentions(literal, side.gist) and not DTYPE.fullmatch(literal)
 
-    return sorted(filter(stands_in_prose, names))
-
-
-def _arguments(keywords: set[str], prose: str) -> list[str]:
-    announced = ["".join(groups) for groups in _ARGUMENT.findall(prose)]
-    quoted = (k for k in keywords if re.search(rf"`{k}`|\b{k}=|(?<!attribute )'{k}'", prose))
-    return [*announced, *sorted(quoted)]
+    return [literal for literal in user.passed if is_repeated(literal)]
 
 
-def _shapes(prose: str) -> list[str]:
-    return _SHAPE.findall(_WORKINGS.sub(" ", prose))
+def _is_known(report: str, other: Contender) -> bool:
+    words = re.findall(r"[\w.]*\w", report)[1:]
+    return bool(words) and mentions(words[-1], other.gist)
 
 
-def _dtypes(prose: str) -> list[str]:
-    return _DTYPE.findall(_WORKINGS.sub(" ", prose))
+def _mentions_shape(shape: str, other: Contender) -> bool:
+    """In its order, since (2, 3) is not (3, 2). A size of None may be spelt in many ways."""
+    sizes = _BETWEEN_SIZES.join(re.findall(r"\d+", shape)[:_LIMIT])
+    return bool(re.search(rf"(?<![\d_.]){sizes}(?!\d)", other.gist))
 
 
-def _values(prose: str) -> list[str]:
-    return _NUMBER.findall(_NOT_A_VALUE.sub(" ", _SHAPE.sub(" ", _WORKINGS.sub(" ", prose))))
+def _mentions_value(value: str, other: Contender) -> bool:
+    return _has_number(value, _NOT_A_VALUE.sub(" ", other.gist))
 
 
-def _suggestions(prose: str) -> list[str]:
-    """The code that a remedy proposes."""
-    found = filter(None, map(_REMEDY.search, re.split(r"(?<=[.?!]) +(?=[A-Z])|\n", prose)))
-    return ["".join(groups) for m in found for groups in _CODE.findall(m.string, m.start())]
+def _reports_value(literal: str, other: Contender) -> bool:
+    """The 1 of "must be > 1" doesn't say that 1 was passed."""
+    if not _NUMBER.fullmatch(literal):
+        return mentions(literal, other.gist)
+    return _has_number(literal, " ".join([*_numbers(_plain(other), other), *_shapes(other)]))
 
 
-def _mentions_sizes(fact: str, prose: str) -> bool:
-    sizes = re.findall(r"\d+(?:\.\d+)?", fact)
-    return all(re.search(rf"(?<![\d_]){re.escape(size)}(?!\d)", prose) for size in sizes)
+def _has_number(number: str, text: str) -> bool:
+    digits = re.escape(number.lstrip("-").removesuffix(".0"))
+    return bool(re.search(rf"(?<![\d_]){digits}(?!\d)", text))
 
 
-def _mentions_dtype(dtype: str, prose: str) -> bool:
-    others = [other for name, other in (*_IN_C, *wording.DTYPE_NAMES) if name == dtype]
-    return bool(re.search("|".join([dtype, *others]), prose, re.IGNORECASE))
-
-
-def _mentions_word(word: str, prose: str) -> bool:
-    return bool(re.search(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", prose))
+def _mentions_dtype(dtype: str, other: Contender) -> bool:
+    spellings = [spelt for name, spelt in (*_IN_C, *wording.DTYPE_NAMES) if name == dtype]
+    return bool(re.search("|".join([dtype, *spellings]), other.prose, re.IGNORECASE))

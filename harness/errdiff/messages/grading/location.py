@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from errdiff.corpus.script import Script, Statement
-from errdiff.messages.grading.evidence import Advantage, text_of
+from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.model.finding import finding
 from errdiff.model.result import Diagnostic
 
@@ -12,17 +12,18 @@ from errdiff.model.result import Diagnostic
 _OWN_LINE = re.compile(r'File "[^"/<\n]+", line \d+|(?<![^\s(])[\w.-]+\.py:\d+(?!\d|: \w*Warning)')
 
 
-def advantages(ours: Diagnostic, theirs: Diagnostic, script: Script) -> Iterator[Advantage]:
-    if _cites_script(ours) and not _cites_script(theirs) and not _at_mistake(theirs, script):
-        yield Advantage(finding("cites-line"), weighty=False)
+def advantages(side: Contender, other: Contender, script: Script) -> Iterator[Advantage]:
+    ours, theirs = side.diagnostic, other.diagnostic
+    if _cites_script(side) and not _cites_script(other) and not _at_mistake(theirs, script):
+        yield Advantage(finding("cites-line"), Weight.PLAIN)
     here, there = _statement(ours, script), _statement(theirs, script)
     if here and there and _is_nearer(here, there, script):
         near, far = here.lines[0], there.lines[0]
-        yield Advantage(finding("nearer", near=near, far=far), weighty=False)
+        yield Advantage(finding("nearer", near=near, far=far), Weight.PLAIN)
 
 
-def _cites_script(diagnostic: Diagnostic) -> bool:
-    return bool(_OWN_LINE.search(text_of(diagnostic)))
+def _cites_script(side: Contender) -> bool:
+    return bool(_OWN_LINE.search(side.text))
 
 
 def _at_mistake(diagnostic: Diagnostic, script: Script) -> bool:

@@ -1,0 +1,64 @@
+"""A message's own words: what is left without its call stacks, dumps, footers and stock advice."""
+
+import re
+
+from errdiff.libraries import wording
+from errdiff.messages.prose import prose_lines, sentences
+
+# Whatever matters in a longer message, nobody finds.
+_LINES = 40
+_STEM = 5
+_BOILERPLATE = re.compile("|".join([*wording.BOILERPLATE, r"https?://\S+"]), re.MULTILINE)
+# It fits any error, so it is no remedy for this one.
+_STOCK_ADVICE = re.compile(
+    r"\b(?:(?:file|open|submit|raise) an? (?:\w+ )?(?:bug|issue)|report (?:this|it|a bug)"
+    r"|run\w*(?: \w+){0,3}[ _]eagerly|contact (?:us|the)|try again|for debugging"
+    r"|for (?:more|further) (?:info|detail|help))"
+    r"|^\W*(?:please )?(?:see|refer to|consult)\b",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"the|and|for|but|not|was|are|has|have|with|that|this|from|you|your|must|should|can|cannot"
+    r"|got|received|found|expected|invalid|value|argument|parameter|please|instead|error|type"
+)
+_REPR = re.compile(
+    r"(?<=[a-zA-Z])\((?=[^()]{0,80}\w=)(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|<[\w.]+:? [^<>]*=[^<>]*>"
+)
+
+
+def gist(text: str) -> tuple[str, ...]:
+    """Its sentences."""
+    lines = list(prose_lines(_BOILERPLATE.sub("", text)))[:_LINES]
+    said = (sentence.strip() for line in lines for sentence in sentences(line))
+    return tuple(s for s in said if re.search(r"\w", s) and not _STOCK_ADVICE.search(s))
+
+
+def stems(text: str) -> set[str]:
+    words = re.findall(r"[a-z]{3,}", text.lower())
+    return {word.rstrip("s")[:_STEM] for word in words if not _FILLER.fullmatch(word)}
+
+
+def is_rewritten(one: str, other: str) -> bool:
+    """Whether the two have so few words in common that their subjects may differ."""
+    few, many = sorted((stems(one), stems(other)), key=len)
+    return 2 * len(few & many) < len(few)
+
+
+def says_all_of(text: str, other: str) -> bool:
+    """Then whatever else `text` says was added on purpose, or taken out of `other`."""
+    return stems(other) <= stems(text)
+
+
+def without_reprs(text: str) -> str:
+    """An object's fields are printed whether they matter or not."""
+    return _REPR.sub(" ", text)
+
+
+def is_news(sentence: str, other: str) -> bool:
+    """Whether it says more than `other` does in other words."""
+    own = stems(sentence)
+    return 2 * len(own - stems(other)) >= len(own) > 0
+
+
+def mentions(word: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![^\W_]){re.escape(word)}s?(?![^\W_])", text, re.IGNORECASE))

@@ -1,0 +1,117 @@
+"""Who chose an error's words: the library's own check, something below it, or the interpreter."""
+
+import re
+import sys
+from dataclasses import dataclass
+from typing import Literal
+
+from errdiff.libraries import wording
+from errdiff.model.observation import Observation
+from errdiff.model.result import Diagnostic
+
+Origin = Literal["check", "below", "accident", "unknown"]
+
+# The interpreter's own words, which no library's author chose.
+_INTERPRETER_SAYS = {
+    "AttributeError": r"(?:object|module '[\w.]+'|type object '\w+') has no attribute '(\w+)'",
+    "IndexError": r"(?:list|tuple|string|assignment|pop) index out of range|pop from (?:an )?empty",
+    "NameError": r"name '(\w+)' is not defined|free variable",
+    "OverflowError": r"cannot convert float|too large to convert",
+    "RecursionError": r"maximum recursion depth",
+    "SystemError": r"returned (?:NULL|a result)|error return without",
+    "TypeError": r"object (?:is not (?:subscriptable|iterable|callable|a mapping)|does not support)"
+    r"|object cannot be interpreted as an integer|has no len\(\)|^unhashable type"
+    r"|(?:unsupported|bad) operand type|not supported between instances|cannot unpack non-iterable"
+    r"|of type '\w+' is not (?:a container or )?iterable|^can only concatenate \w+ \(not"
+    r"|^(?:list|tuple|string|slice) indices must be int|can't multiply sequence"
+    r"|argument must be a string|after \*+ must be a|must be real number, not|^can't convert complex to"
+    r"|not (?:all arguments converted|enough arguments for format)",
+    "UnboundLocalError": r"local variable",
+    "ValueError": r"(?:not enough|too many) values to unpack|\(\) (?:arg is an|\w+ argument is) emp"
+    r"|^could not convert string to float|^invalid literal for int|(?:is|x) not in (?:list|tuple)$"
+    r"|^cannot convert float NaN|^math domain error|^range\(\) arg 3|^zip\(\) argument \d",
+    "ZeroDivisionError": r"by zero",
+}
+# A missing key is printed as it is; a deliberate KeyError is a sentence.
+_BARE_KEY = re.compile(r"\A(?:\S+(?: \S+)?|[(<].*[)>])\Z|(?:^|\\n|\[1m)<id>(?:$|\\)", re.MULTILINE)
+_ACCIDENT_BELOW = re.compile("|".join(wording.ACCIDENTS))
+_KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
+_PASSED_ON = re.compile("|".join(wording.PASSED_ON))
+# Not `raise error`, nor `raise convert(status)`: they pass on another's words.
+_RAISES_ANEW = re.compile(r"raise (?:\w+\.)*[A-Z]\w*\((?!(?:str\()?(?:e|err|exc)\))")
+_LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
+
+
+@dataclass(frozen=True)
+class RaiseSite:
+    """The innermost frame of a traceback."""
+
+    place: Literal["script", "library", "dependency"]  # the library is what the script called
+    code: str = ""
+
+    @property
+    def fixed_words(self) -> str:
+        """The literals of its `raise`, as far as they stand on its first line."""
+        literals = _LITERAL.findall(self.code) if _RAISES_ANEW.match(self.code) else []
+        return re.sub(r"\{[^{}]*\}", " ", " ".join(literals))
+
+
+def raise_site(observation: Observation | None) -> RaiseSite | None:
+    frames = observation.exceptions[0].frames if observation and observation.exceptions else ()
+    if not (observation and frames):
+        return None
+    packages: list[str] = []
+    for frame in frames:
+        if frame.file == observation.script_path:
+            packages = []
+        else:
+            packages.append(_package(frame.file, observation.import_roots))
+    if not packages:
+        return RaiseSite("script", frames[-1].code)
+    # A decorator of the standard library may stand between the script and the library.
+    called = next((name for name in packages if name not in sys.stdlib_module_names), "")
+    if not (called and packages[-1]):  # compiled or generated code, which may be anyone's
+        return None
+    return RaiseSite("library" if packages[-1] == called else "dependency", frames[-1].code)
+
+
+def _package(file: str, roots: tuple[str, ...]) -> str:
+    below = [file.removeprefix(f"{root}/") for root in roots if file.startswith(f"{root}/")]
+    return min(below, key=len, default="").partition("/")[0].removesuffix(".py")
+
+
+def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> Origin:
+    """`said` is the gist of its message."""
+    if diagnostic.outcome != "raises" or (site and site.place == "script" and not said):
+        return "unknown"
+    is_checked = bool(site and site.place == "library" and _RAISES_ANEW.match(site.code))
+    if _is_accident(diagnostic, said, site):
+        return "accident"
+    if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
+        return "below"
+    if is_checked:
+        return "check"
+    return "below" if said and _PASSED_ON.match(said[0]) else "unknown"
+
+
+def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> bool:
+    """Whether the library tripped over the mistake, where it might have checked for it."""
+    kind, message = diagnostic.short_type, (diagnostic.message or "").strip()
+    statement = diagnostic.statement or ""
+    if not message:  # a bare `assert` or `raise`
+        return not statement.startswith(("assert", "raise"))
+    if kind == "KeyError":
+        return bool(_BARE_KEY.search(message) or (said and _BARE_KEY.search(said[0])))
+    if not said or (site and _RAISES_ANEW.match(site.code) and said[0] in site.fixed_words):
+        return False
+    if _ACCIDENT_BELOW.match(said[0]):
+        return True
+    match = re.search(_INTERPRETER_SAYS[kind], said[0]) if kind in _INTERPRETER_SAYS else None
+    if match is None or f"{said[0]} " in message:  # an author went on where Python would stop
+        return False
+    name = match.lastindex and match[match.lastindex]
+    if not name or (site and site.place != "script" and name in site.code):
+        return True
+    # A name that the user's own statement asks for is missing in the script, not in the library.
+    is_asked_for = re.search(rf"\b{name}\b", statement)
+    return not is_asked_for or (site is None and "'NoneType'" in said[0])
