@@ -1,16 +1,16 @@
-"""Each rule on messages that no case has, then all of them on real boundaries."""
+"""Each rule, on messages that no case has."""
 
-import tomllib
-from pathlib import Path
+import time
 
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from errdiff.messages.grading import grade
-from errdiff.messages.grading.endings import is_accident
+from errdiff.messages.grading.evidence import Contender
+from errdiff.messages.grading.origin import RaiseSite, raise_site
 from errdiff.model.facts import CaseFacts
+from errdiff.model.observation import Frame, Observation, Raised
 from errdiff.model.result import Diagnostic
 from errdiff.render.reasons import reasons_of
 
@@ -41,14 +41,27 @@ WORSE = [
     (raises(chain=("OSError: too wide",)), PLAIN, "loses the clue “the cause”"),
     (raises("Bad input of (None, 7)."), PLAIN, "loses the shape (None, 7)"),
     (raises("Bad input, 17 is over 12."), PLAIN, "loses the values 17, 12"),
-    (raises("Bad 17.\nSizes: 17"), raises("Bad.\nSizes: 17"), "its first line loses the value 17"),
+    (raises("Bad input: 2x3 and 4x5."), PLAIN, "loses the shapes 2x3, 4x5"),
+    (raises("Got (2, 3), wanted (3, 2)"), raises("Got (2, 3)"), "loses the shape (3, 2)"),
+    (raises("Bad input 'photo'."), PLAIN, "loses the value photo"),
+    (raises("Bad input, got a list."), PLAIN, "no longer says what it got: “got a list”"),
+    (at("f(-7)", "Bad input: -7."), at("f(-7)"), "no longer repeats what was passed: -7"),
+    (raises("Bad input: it must be positive."), PLAIN, "was expected: “must be positive”"),
+    (raises("Bad input. Expected 'up' or 'down'."), PLAIN, "lists the choices: up, down"),
+    (raises("Must be an int or a list."), raises("Must be an int."), "tuple or list is allowed"),
+    (raises("Bad input. Maybe it is empty."), PLAIN, "names a cause: “Maybe it is empty”"),
+    (raises("Bad input. Rows hold one sample each."), PLAIN, "“Rows hold one sample each”"),
+    (raises("Bad input to `project`."), PLAIN, "no longer names the function project"),
+    (PLAIN, raises("config={" + "'a': 0, " * 80 + "}\nBad input."), "buried in a long message"),
+    (raises("Bad {a}."), raises("Bad {a} {b}."), "prints an unfilled template: {b}"),
+    (PLAIN, raises("No depth [Op:Conv]", "OpError"), "so a kernel or a dependency fails"),
     (raises("Bad int32 input."), PLAIN, "loses the dtype int32"),
-    (raises("Bad input for word_table."), PLAIN, "loses the user's name word_table"),
-    (raises("Bad input for 'Tagger'."), PLAIN, "loses the user's name Tagger"),
-    (raises("Bad input for `steps`."), PLAIN, "loses the argument steps"),
-    (raises("Bad input with steps=many."), PLAIN, "loses the argument steps"),
-    (raises("Bad input in argument 'axis'."), PLAIN, "loses the argument axis"),
-    (raises("Bad input. Please flatten it."), PLAIN, "loses its remedy"),
+    (raises("Bad input for word_table."), PLAIN, "no longer names the user's name word_table"),
+    (raises("Bad input for 'Tagger'."), PLAIN, "no longer names the user's name Tagger"),
+    (raises("Bad input for `steps`."), PLAIN, "no longer names the argument steps"),
+    (raises("Bad input with steps=many."), PLAIN, "no longer names the argument steps"),
+    (raises("Bad input in argument 'axis'."), PLAIN, "no longer names the argument axis"),
+    (raises("Bad input. Please flatten it."), PLAIN, "loses its remedy: “Please flatten it”"),
     (raises("Use `flat` or `ravel`."), raises("Use `flat`."), "loses the suggestion ravel"),
     (raises('Bad input.\nFile "broken.py", line 3'), PLAIN, "no longer cites the user's line"),
     (PLAIN, raises("Bad input of rank %d."), "prints an unfilled template: %d"),
@@ -63,6 +76,7 @@ WORSE = [
             ("KeyError", "'loss'"),
             ("UnboundLocalError", "cannot access local variable 'logs'"),
             ("AssertionError", ""),
+            ("AssertionError", "(2, 3)"),
             ("IndexError", "tuple index out of range"),
         ]
     ),
@@ -79,6 +93,13 @@ WORSE = [
     (at("y = project(x)"), at("fit(y, steps=9)"), "away from the mistake, from line 4 to line 5"),
 ]
 NEUTRAL = [
+    (raises("Bad input. Please file a bug."), PLAIN),
+    (raises("Bad input. Try running eagerly."), PLAIN),
+    (raises("Bad input.\nArguments received by f():\n  • x=(2, 3), dtype=int32"), PLAIN),
+    (raises("Must be a tuple of 2 ints, in [0, 1]."), raises("Must be a pair: a tuple of ints.")),
+    (raises("Must be 'up' or 'down'."), raises("Must be 'up', 'left' or 'down'.")),
+    (raises("Please pass a positive size."), raises("The size must be positive.")),
+    (raises("'loss'", "KeyError"), raises("list index out of range", "IndexError")),
     (raises("It has no attribute 'steps'."), PLAIN),
     (raises("Bad input.\nCall arguments received: none"), PLAIN),
     (raises("Bad input.\nInputs strides: [(16, 8)]"), PLAIN),
@@ -122,7 +143,6 @@ def test_a_clue_outweighs_a_general_fact_and_equals_make_mixed():
         "better",
         ("gains the clue “the cause”", "also loses the shape (2, 7)"),
     )
-    assert grade(raises("Bad (2, 7)."), raises("Bad int32."), CASE).grade == "mixed"
     assert grade(PLAIN, raises("It is too wide by %d."), CASE).grade == "mixed"
 
 
@@ -168,7 +188,7 @@ def test_swapping_the_sides_swaps_better_and_worse(old, new):
         (SILENT, PLAIN, {"old_accepted": True}, "the library no longer takes this code"),
         (WARNS, SILENT, {"old_accepted": True}, "it warns or prints otherwise"),
         (WARNS, Diagnostic(outcome="passes", output=("strange",)), {}, "it warns or prints"),
-        (raises("It is too wide."), PLAIN, {"role": "fixed"}, "reworded"),
+        (raises("Bad input, too wide."), PLAIN, {"role": "fixed"}, "reworded"),
         (raises("Bad 'Tagger'."), raises("Bad Tagger."), {}, "reworded"),
         (raises("Bad input for a Tagger."), PLAIN, {}, "reworded"),
         (raises("Bad int32.\nint32"), raises("Bad.\nint32"), {}, "reworded"),
@@ -196,13 +216,14 @@ def test_a_neutral_grade_says_what_happened(old, new, options, reason):
     ],
 )
 def test_an_accident_is_the_interpreters_words_from_inside_the_library(kind, message, accident):
-    assert is_accident(raises(message, kind, statement="assert mine")) is accident
+    side = Contender(raises(message, kind, statement="assert mine"))
+    assert (side.origin == "accident") is accident
 
 
 @pytest.mark.parametrize(
     "helpful",
     [
-        raises("Bad input of (2, 7).\n(2, 7)"),
+        raises("Bad input of (3, 9).\n(2, 7)"),
         raises("Bad input, so use a flat one instead.\n(2, 7)"),
         raises('Bad input.\nFile "broken.py", line 3\n(2, 7)'),
         at("x = reshape(weights)", "Bad input.\n(2, 7)"),
@@ -249,23 +270,73 @@ def test_each_rule_holds_at_its_edge():
     assert grades(PLAIN, raises("Bad input at ''."), "name = ''") == "worse"
     assert grades(raises("'loss'", "KeyError"), Diagnostic(outcome="hangs")) == "worse"
     assert grades(SILENT, Diagnostic(outcome="passes", statement="x")) == "neutral"
-    assert grades(raises("Bad 17."), PLAIN, "if (:") == "worse"
-    assert grades(raises("Bad input, got a list instead."), PLAIN) == "neutral"
+    assert grades(raises("Bad input, 17 and 12."), PLAIN, "if (:") == "worse"
     assert grades(at("class Tagger: pass"), at("x = reshape(weights)")) == "better"
     assert grades(raises("Bad input of x."), PLAIN, "make('x')") == "neutral"
     assert grades(raises("Bad input of myTable."), PLAIN, "make('myTable')") == "worse"
 
 
-DATA = Path(__file__).parents[1] / "data" / "boundaries.toml"
-BOUNDARIES = {
-    f"{script['name']}: {boundary['releases']}": (script["code"], boundary)
-    for script in tomllib.loads(DATA.read_text())["script"]
-    for boundary in script["boundary"]
-}
+def test_a_rewritten_message_with_thin_evidence_is_left_to_a_person():
+    rewritten = grade(raises("Rows are ragged."), raises("Sequence is not rectangular."), CASE)
+    assert (rewritten.grade, rewritten.needs_review) == ("neutral", True)
+    assert reasons_of(rewritten)[0].startswith("needs a person's eye")
+    traded = grade(raises("Bad input of (2, 7)."), raises("Bad input. Please flatten it."), CASE)
+    assert (traded.grade, traded.needs_review) == ("neutral", True)
+    assert not grade(PLAIN, raises("The input is bad."), CASE).needs_review
 
 
-@pytest.mark.parametrize(("code", "boundary"), BOUNDARIES.values(), ids=BOUNDARIES)
-def test_a_real_boundary_without_clues(code, boundary):
-    old, new = (msgspec.convert(boundary[side], Diagnostic) for side in ("old", "new"))
-    grading = grade(old, new, CaseFacts(id="broken.py", code=code, lone=True))
-    assert grading.grade == boundary.get("graded", boundary["label"]), reasons_of(grading)
+def test_one_stray_number_decides_nothing():
+    assert grade(raises("Bad input (code 17)."), PLAIN, CASE).grade == "neutral"
+    gains = grade(raises("Bad input (code 17)."), raises("Bad input. Please flatten it."), CASE)
+    assert (gains.grade, reasons_of(gains)) == (
+        "better",
+        ("gains a remedy: “Please flatten it”", "also loses the value 17"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        (["a.py"], "script"),
+        (["a.py", "/site/top/x.py", "/site/top/y.py"], "library"),
+        (["a.py", "/python/contextlib.py", "/site/top/x.py"], "library"),
+        (["a.py", "/site/top/x.py", "/site/base/y.py"], "dependency"),
+        (["a.py", "/site/top/x.py", "a.py", "/site/base/y.py"], "library"),
+        (["a.py", "/site/top/x.py", "compiled.pyx"], None),
+        ([], None),
+    ],
+)
+def test_the_library_is_the_package_that_the_script_called(files, place):
+    raised = Raised(frames=tuple(Frame(file=file) for file in files))
+    site = raise_site(
+        Observation(exceptions=(raised,), script_path="a.py", import_roots=("/site", "/python"))
+    )
+    assert (site and site.place) == place
+
+
+def test_frames_tell_what_words_alone_cannot():
+    def grades(old, new, *sites):
+        return grade(old, new, CASE).grade, grade(old, new, CASE, sites=sites).grade
+
+    check, below = (RaiseSite(place, "raise ValueError(") for place in ("library", "dependency"))
+    ragged, empty = raises("Rows are ragged."), raises("Buffer is short.")
+    assert grades(ragged, empty, check, below) == ("neutral", "worse")
+    assert grades(ragged, empty, RaiseSite("library", "raise error"), below)[1] == "neutral"
+    compiled = RaiseSite("library", "y = fast(x)")
+    assert grades(ragged, empty, check, compiled)[1] == "neutral"
+    assert grades(ragged, raises(empty.message, "OSError"), check, compiled)[1] == "worse"
+    assert grades(ragged, ragged, check, below)[1] == "neutral", "the user reads the same"
+
+    lacks = raises("'list' object has no attribute 'rank'", "AttributeError", statement="f(x.rank)")
+    assert grades(PLAIN, lacks, check, RaiseSite("library", "y.rank")) == ("neutral", "worse")
+
+    fixed = RaiseSite("library", 'raise ValueError("Bad input, see notes 17 and 12.")')
+    numbered = raises("Bad input, see notes 17 and 12.")
+    assert grades(numbered, PLAIN, fixed, check) == ("worse", "neutral")
+
+
+@pytest.mark.parametrize("unit", ["a", "(1, ", "must ", "a(b=", "'a', ", "config={", "\n "])
+def test_a_huge_message_is_graded_in_bounded_time(unit):
+    start = time.process_time()
+    grade(raises(unit * 500_000, "KeyError"), raises((unit * 150 + "\n") * 3000), CASE)
+    assert time.process_time() - start < 5

@@ -17,7 +17,7 @@ from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
 from errdiff.messages.grading.gist import is_rewritten
 from errdiff.messages.grading.origin import RaiseSite
 from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
-from errdiff.messages.grading.wrote import Written, written
+from errdiff.messages.grading.written import Written, written_in
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Role
@@ -52,7 +52,7 @@ def grade(
     if role == "fixed":  # the clues and the code are those of broken.py
         case = CaseFacts(id=case.id)
     script = Script(case.id, case.code)
-    user = written(script, {old.statement or "", new.statement or ""})
+    user = written_in(script, {old.statement or "", new.statement or ""})
     gains = list(_advantages(after, before, case, script, user))
     losses = list(_advantages(before, after, case, script, user))
     if role == "fixed" and new.outcome == "passes":  # correct code deserves no warning

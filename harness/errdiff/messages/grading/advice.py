@@ -16,7 +16,8 @@ _REMEDY = re.compile(
     r"\b(?:did you mean|please \w+|make sure|to (?:fix|avoid|resolve|solve) this|consider \w+ing"
     r"|you (?:can|could|should|may(?! have)|might want|need to|must|have to) (?!not)|try \w+ing"
     r"|hint:|tip:|alternatively|needs? to be \w+ed\b)"
-    rf"|(?:^|[;:,] (?:or |so |then )?)(?:{_VERBS}) (?!arguments|stack|failed|of |to |is |\w+ to \w+ is)"
+    rf"|(?:^|[;:,] (?:or |so |then )?)(?:{_VERBS}) "
+    r"(?!arguments|stack|failed|of |to |is |\w+ to \w+ is)"
     r"|\b(?:use|using|call|pass|do) (?=.{0,120}\binstead\b)",
     re.IGNORECASE,
 )
@@ -36,10 +37,10 @@ def advantages(side: Contender, other: Contender) -> Iterator[Advantage]:
             continue
         if news := [words for words in _found(pattern, side) if is_news(words, other.gist)]:
             yield Advantage(finding(rule, words=shortened(news[0])), Weight.PLAIN)
-    if _found(_REMEDY, other) and not _further_code(other, side):
-        if code := _further_code(side, other):
-            weight = Weight.PLAIN if says_all_of(side.gist, other.gist) else Weight.SLIGHT
-            yield Advantage(finding("facts", kind="suggestion", facts=code), weight)
+    code = _further_code(side, other)
+    if code and _found(_REMEDY, other) and not _further_code(other, side):
+        weight = Weight.PLAIN if says_all_of(side.gist, other.gist) else Weight.SLIGHT
+        yield Advantage(finding("facts", kind="suggestion", facts=code), weight)
 
 
 def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
@@ -51,7 +52,9 @@ def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
     known = stems(other.gist)
     for sentence in side.sentences:
         added = len(stems(without_reprs(sentence)) - known)
-        if added >= _WORDS_THAT_EXPLAIN and not (_CAUSE.search(sentence) or _REMEDY.search(sentence)):
+        if added >= _WORDS_THAT_EXPLAIN and not (
+            _CAUSE.search(sentence) or _REMEDY.search(sentence)
+        ):
             weight = Weight.PLAIN if added >= len(known) else Weight.SLIGHT
             yield Advantage(finding("explanation", words=shortened(sentence)), weight)
             return
@@ -60,7 +63,9 @@ def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
 def _found(pattern: re.Pattern[str], side: Contender) -> list[str]:
     """Each from its first telling word to the end of its sentence."""
     matches = filter(None, map(pattern.search, side.sentences))
-    return [re.sub(r"^[;:,] (?:or |so |then )?", "", match.string[match.start() :]) for match in matches]
+    return [
+        re.sub(r"^[;:,] (?:or |so |then )?", "", match.string[match.start() :]) for match in matches
+    ]
 
 
 def _further_code(side: Contender, other: Contender) -> list[str]:

@@ -9,17 +9,21 @@ from errdiff.model.finding import finding
 
 # From the verb to where the message turns to what it was given.
 DEMAND = re.compile(
-    r"\b(?:must|should|expect(?:s|ed|ing)?|requires?|needs?|ha(?:s|ve) to|wanted|(?-i:one of)"
+    r"\b(?:must|should|expect(?:s|ed|ing)?|requires?|needs?|ha(?:s|ve) to|wanted"
+    r"|(?-i:one of)"
     r"|only (?:support|accept|allow|take)\w*|(?:supports?|accepts?) only|only be|supported for"
-    r"|(?:valid|supported|allowed|accept\w+|available|existing|possible) (?:\w+ ){0,2}(?:are|\w+(?=:\s)))"
+    r"|(?:valid|supported|allowed|accept\w+|available|existing|possible) "
+    r"(?:\w+ ){0,2}(?:are|\w+(?=:\s)))"
     r"\b:?.{0,300}?"
-    r"(?=[,;:(]? \(?(?:but|got|received|found|while|however|given|instead)\b|, not\b|[:;] -?\d|\.? *$)",
+    r"(?=[,;:(]? \(?(?:but|got|received|found|while|however|given|instead)\b|, not\b|[:;] -?\d"
+    r"|\.? *$)",
     re.IGNORECASE | re.MULTILINE,
 )
 # A ban, or a bound that was crossed, implies the rule.
 _IMPLIED = re.compile(
     r"(?i:can ?not (?:be|have|contain)|can't (?:be|contain)|not in (?:range )?[\[(]|not allowed"
-    r"|out of (?:bounds|range)|exceeds?\b|mis-?match|not match|incompatible|differ|\bonly\b)| [<>!]=? "
+    r"|out of (?:bounds|range)|exceeds?\b|mis-?match|not match|incompatible"
+    r"|differ|\bonly\b)| [<>!]=? "
 )
 _FORMS = {
     "an integer": r"int(?:eger)?s?",

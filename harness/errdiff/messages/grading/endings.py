@@ -21,14 +21,18 @@ def advantages(side: Contender, other: Contender) -> Iterator[Advantage]:
         return
     if other.origin == "accident" and side.origin != "accident":
         yield Advantage(finding("accident", type=theirs.short_type))
-    elif other.origin == "below" and _is_own_check(side, other):
+    elif _is_own_check(side, other):
         yield Advantage(finding("own-check"), Weight.PLAIN)
 
 
 def _is_own_check(side: Contender, other: Contender) -> bool:
     rewritten = is_rewritten(side.gist, other.gist)
     other_type = side.diagnostic.type != other.diagnostic.type
-    if side.origin == "check":
-        return rewritten or other_type
-    # Without frames, new words alone may be the dependency's own rewording.
-    return side.origin == "unknown" and other_type and not (side.site and side.site.place == "script")
+    match side.origin, other.origin:
+        case "check", "below":
+            return rewritten or other_type
+        case "check", "compiled":  # which may be a check of the library's too
+            return rewritten and other_type
+        case "unknown", "below":  # new words alone may be the dependency's own rewording
+            return other_type and not (side.site and side.site.place == "script")
+    return False

@@ -11,7 +11,7 @@ from errdiff.libraries import BY_MODULE, wording
 from errdiff.messages.grading.demands import DEMAND, shortened
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
-from errdiff.messages.grading.wrote import Written
+from errdiff.messages.grading.written import Written
 from errdiff.model.finding import finding
 
 _SIZE = r"(?:-?\d+|None|\?)"
@@ -41,48 +41,78 @@ _RECEIVED = re.compile(
 _BETWEEN_SIZES = r"(?:,? ?(?:None, ?|\?, ?){0,8}(?<=[, ])| ?x ?| by )"
 _BRACKETED = re.compile(r"\([^()]*\)|\w=\d+")  # a value within a rule: "the rank (3)"
 _POSITION = re.compile(r"(?i)\b(?:axis|dim|dimension) \d\b")  # a value only if the user passed it
+_QUOTED = re.compile(
+    r"""(?<!attribute )(?<!argument )(?<![\w'"])['"]([\w./-]{2,80})(?::\d)?['"](?!: )"""
+)
+_TYPE_OF_VALUE = re.compile(r"(?:of|with) type '?<class '[\w.]+'>")
 _LIMIT = 50
 
 
 def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Advantage]:
-    def surplus(stated: Callable[[Contender], list[str]], known: Callable[..., bool]) -> list[str]:
-        ours, theirs = (
-            [fact for fact in list(dict.fromkeys(stated(one)))[:_LIMIT] if not known(fact, two)]
-            for one, two in ((side, other), (other, side))
-        )
-        return [] if theirs else ours
-
-    shapes = surplus(_shapes, _mentions_shape)
-    values = surplus(_values, _mentions_value)
-    echoes = surplus(lambda one: _echoes(one, user), _reports_value)
+    shapes = _surplus(_shapes, _mentions_shape, side, other)
+    values = _surplus(_values, _mentions_value, side, other)
+    echoes = _surplus(lambda one: _echoes(one, user), _reports_value, side, other)
+    if shapes or len(values) > 1:  # these have the numbers already
+        echoes = [literal for literal in echoes if not _NUMBER.fullmatch(literal)]
     received, also_received = _RECEIVED.search(side.gist), _RECEIVED.search(other.gist)
     # Beside a message that reports something too, one fact more is a detail.
     is_bare = not (also_received or _shapes(other) or _values(other) or _echoes(other, user))
     is_addition = says_all_of(side.gist, other.gist)
+    in_words = without_reprs(side.gist)
+    if is_bare and is_addition and values:
+        values = [n for n in _numbers(_plain(side), side) if not _mentions_value(n, other)]
+        values = list(dict.fromkeys(values))
+
     if shapes:
-        is_in_words = any(shape in without_reprs(side.gist) for shape in shapes)
         is_first = not _shapes(other) and len(_shapes(side)) > 1
-        yield _advantage("shape", shapes, is_bare or is_first or (is_addition and is_in_words))
+        is_added = is_addition and any(shape in in_words for shape in shapes)
+        yield _advantage("shape", shapes, is_bare or is_first or is_added)
     elif len(values) > 1:
         yield _advantage("value", values, is_addition or not (_values(other) or _shapes(other)))
-    elif received and is_bare and not echoes and not _is_known(received[0], other):
+    elif echoes:
+        is_first = bool(received and not also_received and not _echoes(other, user))
+        weight = Weight.PLAIN if is_bare or is_first else Weight.SLIGHT
+        yield Advantage(finding("echo", facts=echoes), weight)
+    elif received and is_bare and not _is_known(received[0], other):
         yield Advantage(finding("received", words=shortened(received[0])), Weight.PLAIN)
-    elif values and not echoes:
+    elif is_addition and (quoted := _surplus(_quotations, _mentions_quotation, side, other)):
+        if not set(quoted) & {*user.names, *user.keywords, *user.callees}:  # those count as names
+            yield _advantage("value", quoted, is_plain=True)
+    elif values:
         yield _advantage("value", values, is_plain=False)
-    if shapes or len(values) > 1:  # these have the numbers already
-        echoes = [literal for literal in echoes if not _NUMBER.fullmatch(literal)]
-    if echoes:
-        is_plain = is_bare or (received and not also_received and not _echoes(other, user))
-        yield Advantage(finding("echo", facts=echoes), Weight.PLAIN if is_plain else Weight.SLIGHT)
-    if dtypes := surplus(lambda one: DTYPE.findall(_plain(one)), _mentions_dtype):
-        is_in_words = DTYPE.search(without_reprs(side.gist)) is not None
-        is_first = not _ANY_DTYPE.search(other.gist)
-        yield _advantage("dtype", dtypes, is_addition and is_in_words and is_first)
+    if dtypes := _surplus(lambda one: DTYPE.findall(_plain(one)), _mentions_dtype, side, other):
+        is_added = is_addition and DTYPE.search(in_words) is not None
+        yield _advantage("dtype", dtypes, is_added and not _ANY_DTYPE.search(other.gist))
+
+
+def _surplus(
+    stated: Callable[[Contender], list[str]],
+    is_known: Callable[[str, Contender], bool],
+    side: Contender,
+    other: Contender,
+) -> list[str]:
+    ours, theirs = (
+        [fact for fact in list(dict.fromkeys(stated(one)))[:_LIMIT] if not is_known(fact, two)]
+        for one, two in ((side, other), (other, side))
+    )
+    return [] if theirs else ours
 
 
 def _advantage(kind: str, facts: list[str], is_plain: bool) -> Advantage:
     weight = Weight.PLAIN if is_plain else Weight.SLIGHT
     return Advantage(finding("facts", kind=kind, facts=facts), weight)
+
+
+def _quotations(side: Contender) -> list[str]:
+    """Authors quote what they interpolate. A type beside a value is a detail."""
+    text = DEMAND.sub(" ", _TYPE_OF_VALUE.sub(" ", without_reprs(side.gist)))
+    fixed = side.site.fixed_words if side.site else ""
+    found = (word for word in _QUOTED.findall(text) if not DTYPE.fullmatch(word))
+    return [word for word in found if word != "None" and word not in fixed]
+
+
+def _mentions_quotation(word: str, other: Contender) -> bool:
+    return mentions(word.rpartition(".")[2] or word, other.gist)
 
 
 def _plain(side: Contender) -> str:

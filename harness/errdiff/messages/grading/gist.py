@@ -6,7 +6,7 @@ from errdiff.libraries import wording
 from errdiff.messages.prose import prose_lines, sentences
 
 # Whatever matters in a longer message, nobody finds.
-_LINES = 40
+_CHARACTERS = 4000
 _STEM = 5
 _BOILERPLATE = re.compile("|".join([*wording.BOILERPLATE, r"https?://\S+"]), re.MULTILINE)
 # It fits any error, so it is no remedy for this one.
@@ -22,13 +22,14 @@ _FILLER = re.compile(
     r"|got|received|found|expected|invalid|value|argument|parameter|please|instead|error|type"
 )
 _REPR = re.compile(
-    r"(?<=[a-zA-Z])\((?=[^()]{0,80}\w=)(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|<[\w.]+:? [^<>]*=[^<>]*>"
+    r"(?<=[a-zA-Z])\((?=[^()]{0,80}\w=)(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+    r"|<[\w.]+:? [^<>]*=[^<>]*>"
 )
 
 
 def gist(text: str) -> tuple[str, ...]:
     """Its sentences."""
-    lines = list(prose_lines(_BOILERPLATE.sub("", text)))[:_LINES]
+    lines = "\n".join(prose_lines(_BOILERPLATE.sub("", text)))[:_CHARACTERS].split("\n")
     said = (sentence.strip() for line in lines for sentence in sentences(line))
     return tuple(s for s in said if re.search(r"\w", s) and not _STOCK_ADVICE.search(s))
 

@@ -9,7 +9,7 @@ from errdiff.libraries import wording
 from errdiff.model.observation import Observation
 from errdiff.model.result import Diagnostic
 
-Origin = Literal["check", "below", "accident", "unknown"]
+Origin = Literal["check", "below", "compiled", "accident", "unknown"]
 
 # The interpreter's own words, which no library's author chose.
 _INTERPRETER_SAYS = {
@@ -24,7 +24,8 @@ _INTERPRETER_SAYS = {
     r"|(?:unsupported|bad) operand type|not supported between instances|cannot unpack non-iterable"
     r"|of type '\w+' is not (?:a container or )?iterable|^can only concatenate \w+ \(not"
     r"|^(?:list|tuple|string|slice) indices must be int|can't multiply sequence"
-    r"|argument must be a string|after \*+ must be a|must be real number, not|^can't convert complex to"
+    r"|argument must be a string|after \*+ must be a|must be real number, not"
+    r"|^can't convert complex to"
     r"|not (?:all arguments converted|enough arguments for format)",
     "UnboundLocalError": r"local variable",
     "ValueError": r"(?:not enough|too many) values to unpack|\(\) (?:arg is an|\w+ argument is) emp"
@@ -39,6 +40,9 @@ _KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
 _PASSED_ON = re.compile("|".join(wording.PASSED_ON))
 # Not `raise error`, nor `raise convert(status)`: they pass on another's words.
 _RAISES_ANEW = re.compile(r"raise (?:\w+\.)*[A-Z]\w*\((?!(?:str\()?(?:e|err|exc)\))")
+# Such a line fails only in what it calls or indexes, and compiled code leaves no frame. Before
+# Python 3.8 a frame has the last line of a `raise`, so the lack of that word proves nothing.
+_RAISES_NOTHING = re.compile(r"(?!.*\braise\b)(?:return |if |for |[\w.\[\], ]+ [-+*]?= )")
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 
 
@@ -84,14 +88,16 @@ def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | N
     """`said` is the gist of its message."""
     if diagnostic.outcome != "raises" or (site and site.place == "script" and not said):
         return "unknown"
-    is_checked = bool(site and site.place == "library" and _RAISES_ANEW.match(site.code))
     if _is_accident(diagnostic, said, site):
         return "accident"
     if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
         return "below"
-    if is_checked:
+    code = site.code if site and site.place == "library" else ""
+    if _RAISES_ANEW.match(code):
         return "check"
-    return "below" if said and _PASSED_ON.match(said[0]) else "unknown"
+    if said and _PASSED_ON.match(said[0]):
+        return "below"
+    return "compiled" if _RAISES_NOTHING.match(code) else "unknown"
 
 
 def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> bool:
@@ -100,6 +106,8 @@ def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite 
     statement = diagnostic.statement or ""
     if not message:  # a bare `assert` or `raise`
         return not statement.startswith(("assert", "raise"))
+    if kind == "AssertionError":  # `assert ok, x.shape`
+        return not re.search(r"[A-Za-z]{2} [A-Za-z]", message)
     if kind == "KeyError":
         return bool(_BARE_KEY.search(message) or (said and _BARE_KEY.search(said[0])))
     if not said or (site and _RAISES_ANEW.match(site.code) and said[0] in site.fixed_words):
@@ -114,4 +122,5 @@ def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite 
         return True
     # A name that the user's own statement asks for is missing in the script, not in the library.
     is_asked_for = re.search(rf"\b{name}\b", statement)
-    return not is_asked_for or (site is None and "'NoneType'" in said[0])
+    is_users = site.place == "script" if site else False
+    return not is_asked_for or ("'NoneType'" in said[0] and not is_users)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from errdiff.messages.grading.demands import DEMAND
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.facts import DTYPE
 from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
-from errdiff.messages.grading.wrote import Written
+from errdiff.messages.grading.written import Written
 from errdiff.model.finding import finding
 
 _NAME = r"""[`'"]([A-Za-z_]\w*)[`'"]"""
@@ -31,12 +32,14 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
     def keywords(gist: str) -> list[str]:
         return _standing_out(user.keywords, without_reprs(gist))
 
+    is_addition = says_all_of(side.gist, other.gist)
     if arguments := surplus(keywords):
         yield _advantage("argument", arguments, Weight.PLAIN)
     elif not keywords(other.gist) and (arguments := surplus(_arguments)):
         is_first = _blamed(side.gist) and not _arguments(other.gist)
-        yield _advantage("argument", arguments, Weight.PLAIN if is_first else Weight.SLIGHT)
-    is_addition = says_all_of(side.gist, other.gist)
+        # A name that the user didn't write may be an inner function's, unless a rule goes with it.
+        is_plain = is_first and (is_addition or DEMAND.search(side.gist))
+        yield _advantage("argument", arguments, Weight.PLAIN if is_plain else Weight.SLIGHT)
     names = tuple(n for n in user.names if n not in user.passed and not DTYPE.fullmatch(n))
     if chosen := surplus(partial(_standing_out, names)):
         is_first = not _standing_out(names, other.gist)
@@ -66,6 +69,8 @@ def _standing_out(names: tuple[str, ...], gist: str) -> list[str]:
         if not ((name.isalpha() and name[1:].islower()) or len(name) == 1):
             return mentions(name, gist)
         quoted = rf"""(?<!attribute )[`'"]{word}(?::\d|\(\))?[`'"]|\b{word}(?:=|\(\))"""
-        return bool(re.search(rf"{quoted}|^{word} (?:must|should|has to|cannot)", gist, re.M))
+        return bool(
+            re.search(rf"{quoted}|^{word}(?::| [a-z]+s | must| should| cannot)", gist, re.M)
+        )
 
     return [name for name in names if name.lower() in gist.lower() and stands_out(name)]

@@ -43,7 +43,7 @@ def undecided(why: Finding, *others: Reason) -> Grading:
 
 def weigh(gains: list[Advantage], losses: list[Advantage], rewritten: bool = False) -> Grading:
     if any(advantage.weight == Weight.GRAVE for advantage in [*gains, *losses]):
-        return _decided(gains, losses, Weight.GRAVE)
+        return _by_grave_evidence(gains, losses)
     gained, lost = _score(gains, losses, rewritten), _score(losses, gains, rewritten)
     if _outweighs(gained, lost):
         return Grading("better", (*_reasons(gains, "gain"), *_asides(losses, "loss")))
@@ -54,12 +54,18 @@ def weigh(gains: list[Advantage], losses: list[Advantage], rewritten: bool = Fal
     return undecided(finding("rewritten" if rewritten else why), *asides)
 
 
-def _decided(gains: list[Advantage], losses: list[Advantage], weight: Weight) -> Grading:
-    gained, lost = ([a for a in side if a.weight == weight] for side in (gains, losses))
-    reasons = [*_reasons(lost, "loss"), *_reasons(gained, "gain")]
-    for side, effect in ((losses, "loss"), (gains, "gain")):
-        reasons += _asides([a for a in side if a.weight == Weight.PLAIN], effect)
-    return Grading("mixed" if gained and lost else "better" if gained else "worse", tuple(reasons))
+def _by_grave_evidence(gains: list[Advantage], losses: list[Advantage]) -> Grading:
+    def of(weight: Weight, advantages: list[Advantage]) -> list[Advantage]:
+        return [advantage for advantage in advantages if advantage.weight == weight]
+
+    gained, lost = of(Weight.GRAVE, gains), of(Weight.GRAVE, losses)
+    reasons = (
+        *_reasons(lost, "loss"),
+        *_reasons(gained, "gain"),
+        *_asides(of(Weight.PLAIN, losses), "loss"),
+        *_asides(of(Weight.PLAIN, gains), "gain"),
+    )
+    return Grading("mixed" if gained and lost else "better" if gained else "worse", reasons)
 
 
 def _score(ours: list[Advantage], theirs: list[Advantage], rewritten: bool) -> int:

@@ -17,7 +17,7 @@ class Written:
     passed: tuple[str, ...]  # the literals in the statements that fail
 
 
-def written(script: Script, statements: set[str]) -> Written:
+def written_in(script: Script, statements: set[str]) -> Written:
     failing = [node for text in sorted(statements) for node in _nodes(Script("", text))]
     nodes = [*failing, *_nodes(script)]
     keywords = _distinct([node.arg for node in nodes if isinstance(node, ast.keyword)])
