@@ -25,8 +25,8 @@ _ADVANTAGES = {
     ),
     "facts": ("gains {facts}", "loses {facts}"),
     "own-check": (
-        "the library now checks this itself, where a kernel or a dependency failed",
-        "the library no longer checks this itself, so a kernel or a dependency fails",
+        "now comes from the library's own check, not from a kernel or a dependency",
+        "now comes from a kernel or a dependency, not from the library's own check",
     ),
     "names": ("now names {facts}", "no longer names {facts}"),
     "echo": ("now repeats what was passed: {facts}", "no longer repeats what was passed: {facts}"),
@@ -40,7 +40,7 @@ _ADVANTAGES = {
     "cause": ("now names a cause: “{words}”", "no longer names a cause: “{words}”"),
     "remedy": ("gains a remedy: “{words}”", "loses its remedy: “{words}”"),
     "explanation": ("adds “{words}”", "drops “{words}”"),
-    "not-buried": ("its point now comes first", "its point is now buried in a long message"),
+    "not-buried": ("now comes to the point at once", "buries its point in a long message"),
     "cites-line": ("now cites the user's line", "no longer cites the user's line"),
     "short-traceback": (
         "its traceback shrinks from {many} frames to {few}",

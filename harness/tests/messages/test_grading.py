@@ -52,9 +52,13 @@ WORSE = [
     (raises("Bad input. Maybe it is empty."), PLAIN, "names a cause: “Maybe it is empty”"),
     (raises("Bad input. Rows hold one sample each."), PLAIN, "“Rows hold one sample each”"),
     (raises("Bad input to `project`."), PLAIN, "no longer names the function project"),
-    (PLAIN, raises("config={" + "'a': 0, " * 80 + "}\nBad input."), "buried in a long message"),
+    (
+        PLAIN,
+        raises("config={" + "'a': 0, " * 80 + "}\nBad input."),
+        "buries its point in a long message",
+    ),
     (raises("Bad {a}."), raises("Bad {a} {b}."), "prints an unfilled template: {b}"),
-    (PLAIN, raises("No depth [Op:Conv]", "OpError"), "so a kernel or a dependency fails"),
+    (PLAIN, raises("No depth [Op:Conv]", "OpError"), "not from the library's own check"),
     (raises("Bad int32 input."), PLAIN, "loses the dtype int32"),
     (raises("Bad input for word_table."), PLAIN, "no longer names the user's name word_table"),
     (raises("Bad input for 'Tagger'."), PLAIN, "no longer names the user's name Tagger"),
@@ -93,6 +97,7 @@ WORSE = [
     (at("y = project(x)"), at("fit(y, steps=9)"), "away from the mistake, from line 4 to line 5"),
 ]
 NEUTRAL = [
+    (raises("Use `old.nn.flat`."), raises("Use `nn.flat`.")),
     (raises("Bad input. Please file a bug."), PLAIN),
     (raises("Bad input. Try running eagerly."), PLAIN),
     (raises("Bad input.\nArguments received by f():\n  • x=(2, 3), dtype=int32"), PLAIN),

@@ -13,7 +13,7 @@ KERAS = Library(
         boilerplate=(
             r"^ *(?:Call a|A)rguments received\b.*(?:\n +\S.*)*",
             r"Please ensure you are using a `[\w.]*custom_object_scope`[^.]*\.",
-            r"^<class .{0,200}> could not be deserialized properly\..*",
+            r"<class '[\w.<>]+'> could not be deserialized properly\..*",
             r"\bconfig=\{.*\}",
             r"\bFull object config: .*",
         ),

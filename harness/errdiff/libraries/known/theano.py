@@ -9,6 +9,7 @@ _WORDING = Wording(
         r"^(?:Debug ?print of the apply node|Storage map footprint):(?s:.*)",
         r"^HINT: .*(?:exception_verbosity|optimizer=).*",
         r"Use the \w+ flag .?exception_verbosity.*",
+        r"If the difference is related to the broadcast pattern, .*",
         r"^Backtrace when .*",
         r"\((?:0-based|indices start from 0)\)",
     ),

@@ -70,4 +70,9 @@ def _found(pattern: re.Pattern[str], side: Contender) -> list[str]:
 
 def _further_code(side: Contender, other: Contender) -> list[str]:
     proposed = ("".join(code) for words in _found(_REMEDY, side) for code in _CODE.findall(words))
-    return [code for code in dict.fromkeys(proposed) if code not in other.prose]
+    # A function that moved to another module is the same advice.
+    return [code for code in dict.fromkeys(proposed) if _last_name(code) not in other.prose]
+
+
+def _last_name(code: str) -> str:
+    return code.rpartition(".")[2]

@@ -56,8 +56,9 @@ TENSORFLOW = Library(
         boilerplate=(
             r"\{\{function_node \S+\}\}",
             r"\[Op:\w+\](?: name:.*)?",
-            r"^\s?\[\[.*\]\]",
-            r"^(?:Original stack trace for|Function call stack:)(?s:.*)",
+            r"^[ \t]*\[\[(?:\{\{)?[Nn]ode\b.*",
+            r"^(?:Original stack trace for|Function call stack:|Caused by op )(?s:.*)",
+            r"^Errors may have originated from an input operation(?s:.*)",
             r"Provided `grads_and_vars` is .*",
             r" and with (?:computed input tensors|input tensors computed).*",
             r"\(zero-based\)",
