@@ -5,8 +5,9 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from errdiff.messages.grading import Grade, Reason, grade, length
-from errdiff.messages.origin import Origin
+from errdiff.messages.grading import Grade, Reason, grade, length, needs_review
+from errdiff.messages.grading.origin import raise_site
+from errdiff.messages.raising_line import RaisingLine
 from errdiff.model.facts import CaseFacts
 from errdiff.model.result import Diagnostic, Result, Role
 
@@ -26,8 +27,8 @@ class Change(Struct, frozen=True, kw_only=True):
     reasons: tuple[Reason, ...]
     before: Diagnostic
     after: Diagnostic
-    old_origin: Origin | None = None
-    origin: Origin | None = None
+    was_raised_at: RaisingLine | None = None
+    raised_at: RaisingLine | None = None
     also: tuple["Change", ...] = ()  # the same change, as others saw it
 
     @property
@@ -51,10 +52,17 @@ class Change(Struct, frozen=True, kw_only=True):
     def is_regression(self) -> bool:
         return self.grade in ("worse", "mixed")
 
+    @property
+    def needs_review(self) -> bool:
+        return needs_review(self.reasons)
+
 
 def worst_first(changes: Iterable[Change]) -> list[Change]:
-    def order(change: Change) -> tuple[int, int]:
-        return WORST_FIRST.index(change.grade), get_args(Kind).index(change.kind)
+    """What needs a person's eye follows the regressions."""
+
+    def order(change: Change) -> tuple[bool, bool, int, int]:
+        by_grade = WORST_FIRST.index(change.grade), get_args(Kind).index(change.kind)
+        return not change.is_regression, not change.needs_review, *by_grade
 
     return sorted(changes, key=order)
 
@@ -79,6 +87,7 @@ def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) ->
         old_accepted=old.accepted,
         new_accepted=new.accepted,
         frames=(old.frames, new.frames),
+        sites=(raise_site(old.raw), raise_site(new.raw)),
     )
     return Change(
         case=new.case,

@@ -23,12 +23,12 @@ def folded(changes: Iterable[Change]) -> list[Change]:
 
 
 def _what_changed(change: Change) -> object:
-    kind = change.grade, change.kind, change.script, change.env
+    kind = change.grade, change.needs_review, change.kind, change.script, change.env
     if change.kind == "traceback":
         return kind
     # Each test passes its own values, so the same statement seldom gives the same text.
-    by_place = change.old_origin, change.origin, change.before.type, change.after.type
-    if change.old_origin and (change.origin or change.after.outcome == "passes"):
+    by_place = change.was_raised_at, change.raised_at, change.before.type, change.after.type
+    if change.was_raised_at and (change.raised_at or change.after.outcome == "passes"):
         return kind, by_place
     return kind, by_place, _without_numbers(change.before), _without_numbers(change.after)
 

@@ -16,7 +16,7 @@ from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Result, Role
 
-Side = Literal["old", "new"]
+Which = Literal["old", "new"]
 Blamed = Literal["old", "new", "both"]
 Why = Literal["error", "flaky", "missing", "skipped"]
 _Cause = tuple[Blamed, Why, str | Finding | None]
@@ -47,8 +47,8 @@ class Pair:
         return Script(self.case.id, self.case.code)
 
     @property
-    def sides(self) -> dict[Side, Result]:
-        both: dict[Side, Result | None] = {"new": self.new, "old": self.old}
+    def sides(self) -> dict[Which, Result]:
+        both: dict[Which, Result | None] = {"new": self.new, "old": self.old}
         return {side: result for side, result in both.items() if result}
 
     @property
@@ -133,11 +133,11 @@ def _never_reached(pair: Pair) -> _Cause | None:
     return None
 
 
-def _unimported(pair: Pair) -> list[Side]:
+def _unimported(pair: Pair) -> list[Which]:
     return [side for side in pair.sides if _wont_import(_witness(pair, side), pair)]
 
 
-def _witness(pair: Pair, side: Side) -> Result:
+def _witness(pair: Pair, side: Which) -> Result:
     """The control, if there is one: in a broken script, the mistake may be what stops an import."""
     controls = dict(zip(("old", "new"), pair.controls, strict=False))
     return controls.get(side) or pair.sides[side]

@@ -13,9 +13,9 @@ def comparison_annotations(comparison: Comparison) -> list[str]:
         return []
     lines = []
     for change in comparison.changes:
-        origin = change.origin or change.old_origin
-        if change.is_regression and origin and (path := source.checkout_paths.get(origin.file)):
-            fields = {"file": path, **({"line": str(origin.line)} if change.origin else {})}
+        place = change.raised_at or change.was_raised_at
+        if change.is_regression and place and (path := source.checkout_paths.get(place.file)):
+            fields = {"file": path, **({"line": str(place.line)} if change.raised_at else {})}
             fields["title"] = printable(f"{change.grade.capitalize()}: {reasons_of(change)[0]}")
             told = [f"- {ending_of(change.before)}", f"+ {ending_of(change.after)}", change.case]
             lines.append(github.command("error", fields, map(printable, told)))

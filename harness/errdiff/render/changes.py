@@ -53,6 +53,7 @@ def changes_json(changes: Iterable[Change], **more: Any) -> str:
 def change_json(change: Change) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(replace(change, also=()))
     fields |= {"reasons": reasons_of(change), "kind": change.kind}
+    fields["needs_review"] = change.needs_review
     return fields | {"count": 1 + len(change.also), "also": [each.case for each in change.also]}
 
 
@@ -67,8 +68,8 @@ def _witnesses(change: Change) -> str:
 
 
 def _places(change: Change) -> list[str]:
-    if origin := change.origin or change.old_origin:
-        return [f"{'raised' if change.origin else 'was raised'} at {origin.file}:{origin.line}"]
+    if place := change.raised_at or change.was_raised_at:
+        return [f"{'raised' if change.raised_at else 'was raised'} at {place.file}:{place.line}"]
     return []
 
 

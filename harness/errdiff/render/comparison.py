@@ -23,7 +23,7 @@ from errdiff.render.changes import (
 )
 from errdiff.render.findings import ending_of, worded
 from errdiff.render.gaps import gap_lines, reason_of
-from errdiff.render.headline import GAPS, headline
+from errdiff.render.headline import GAPS, headline, verdict_on
 from errdiff.render.text import printable
 from errdiff.support.plural import plural
 
@@ -73,7 +73,7 @@ def comparison_text(comparison: Comparison) -> str:
 
 
 def comparison_markdown(comparison: Comparison) -> str:
-    """A pull-request comment: what got worse is open, and the rest is folded."""
+    """A pull-request comment: what got worse or needs an eye is open, and the rest is folded."""
     sides = f"{markdown.code(comparison.old)} → {markdown.code(comparison.new)}"
     blocks = [f"### Error messages: {markdown.inline(headline(comparison))}"]
     blocks.append(" ".join([f"{sides}.", *map(markdown.inline, _notes(comparison))]))
@@ -93,7 +93,7 @@ def comparison_markdown(comparison: Comparison) -> str:
                 shown.append(block)
                 room -= len(block) + 2
         body = "\n\n".join(shown)
-        if shown and changes[0].is_regression:
+        if shown and (changes[0].is_regression or changes[0].needs_review):
             blocks += [f"#### {heading}", body]
         elif shown:
             blocks.append(markdown.folded(heading, body))
@@ -103,9 +103,9 @@ def comparison_markdown(comparison: Comparison) -> str:
 
 
 def _groups(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
-    for (grade, kind), group in groupby(comparison.changes, lambda c: (c.grade, c.kind)):
+    for (verdict, kind), group in groupby(comparison.changes, lambda c: (verdict_on(c), c.kind)):
         changes = list(group)
-        yield f"{grade.capitalize()}: {_KINDS[kind]} ({len(changes)})", folded(changes)
+        yield f"{verdict.capitalize()}: {_KINDS[kind]} ({len(changes)})", folded(changes)
 
 
 def _rest(changes: Sequence[Change]) -> list[str]:
@@ -158,8 +158,8 @@ def _unchanged_line(lone: Unchanged) -> str:
 def _moved_lines(comparison: Comparison) -> list[str]:
     """Of many, only Python, NumPy, known libraries, and those that were read or that raised."""
     moved = comparison.moved
-    origins = (o for c in comparison.changes for o in (c.old_origin, c.origin) if o)
-    names = {"python", "numpy", *BY_DISTRIBUTION, *(o.file.partition("/")[0] for o in origins)}
+    places = (o for c in comparison.changes for o in (c.was_raised_at, c.raised_at) if o)
+    names = {"python", "numpy", *BY_DISTRIBUTION, *(o.file.partition("/")[0] for o in places)}
     names.update(comparison.source.packages if comparison.source else ())
     shown = [each for each in moved if len(moved) <= _FEW_MOVED or main_name(each.package) in names]
     lines = list(map(_moved_line, shown[: 2 * _LISTED]))

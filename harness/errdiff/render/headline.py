@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from errdiff.messages.changes import Change
 from errdiff.messages.comparison import Comparison
 from errdiff.render.statements import statements_headline
 from errdiff.support.plural import plural
@@ -22,8 +23,12 @@ def headline(comparison: Comparison) -> str:
     return ", ".join(parts)
 
 
+def verdict_on(change: Change) -> str:
+    return "for a person's eye" if change.needs_review else change.grade
+
+
 def _found(comparison: Comparison) -> list[str]:
-    grades = Counter(change.grade for change in comparison.changes)
+    grades = Counter(map(verdict_on, comparison.changes))
     parts = [f"{count} {grade}" for grade, count in grades.items()]
     if comparison.accepted:
         parts.append(f"{len(comparison.accepted)} accepted")

@@ -57,7 +57,9 @@ def replayed(old, new, *names):
 def test_a_lost_clue_is_worse_and_only_the_change_is_run_again(errdiff, make_case):
     # The new side misses this signature, which is no fault and earns no rerun of its own.
     make_case(signature='type = "ValueError"\nmessage = ["2 and 3"]')
-    make_case("toy/steady", broken="import toylib\ntoylib.add([], None)\n")
+    make_case(
+        "toy/steady", broken="import toylib\ntoylib.add([], None)\n", signature='type = "TypeError"'
+    )
     run = errdiff("compare", "toylib==1.0", "toylib==2.0", "--format=json", "-j1")
 
     assert run.code == 1

@@ -97,7 +97,7 @@ def test_a_case_reaches_a_statement_whose_frame_is_hidden(compared, make_case):
     manifest.write_text(manifest.read_text().replace('["toylib"]', '["toy"]'))
     document = compared("--format=json", sized='"Bad size"').json
     assert document["reach"] == {"raises": 3, "reached": 1}
-    assert document["changes"][0]["origin"] == {"file": "toy/__init__.py", "line": 13}
+    assert document["changes"][0]["raised_at"] == {"file": "toy/__init__.py", "line": 13}
 
 
 @pytest.mark.parametrize(("depth", "kinds"), [(3, []), (14, ["traceback"])])

@@ -4,21 +4,19 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 from msgspec.structs import asdict, replace
 
 from errdiff.corpus.script import Script
 from errdiff.execution.suite.records import BlockRun, TestRun, Trouble
 from errdiff.messages.changes import differ
+from errdiff.messages.gaps import Blamed
 from errdiff.messages.missing_name import is_private, missing_name
 from errdiff.messages.normalize import diagnose, normalize
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.observation import Observation, Remarks
 from errdiff.model.result import Diagnostic, Result
-
-Side = Literal["old", "new", "both"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +35,7 @@ class BlockPair:
 @dataclass(frozen=True)
 class NotRun:
     case: str  # a block's name; or pytest's id of a test, a class, a file or a folder
-    side: Side
+    side: Blamed
     reason: Finding
 
 
@@ -84,7 +82,7 @@ def _pair(
     return BlockPair(test=test, facts=facts, line=new.place[-2], old=before, new=after)
 
 
-def _side(old: bool, new: bool) -> Side:
+def _side(old: bool, new: bool) -> Blamed:
     return "both" if old and new else "old" if old else "new"
 
 

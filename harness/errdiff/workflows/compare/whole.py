@@ -15,7 +15,7 @@ from errdiff.messages.comparison import Comparison
 from errdiff.messages.coverage import SourceCoverage, TestCoverage
 from errdiff.messages.folding import folded
 from errdiff.messages.gaps import Gap
-from errdiff.messages.origin import origin_of
+from errdiff.messages.raising_line import raising_line
 from errdiff.model.result import Result
 from errdiff.model.run import Run
 from errdiff.workflows.compare.sides import Side
@@ -89,8 +89,8 @@ def _add_tests(
 
 
 def _placed(change: Change, results: Sequence[Result], suspects: tuple[_Lines, _Lines]) -> Change:
-    old, new = (origin_of(r.raw, lines) for r, lines in zip(results, suspects, strict=True))
-    return replace(change, old_origin=old, origin=new)
+    old, new = (raising_line(r.raw, lines) for r, lines in zip(results, suspects, strict=True))
+    return replace(change, was_raised_at=old, raised_at=new)
 
 
 def _changed_lines(source: SourceComparison) -> tuple[_Lines, _Lines]:

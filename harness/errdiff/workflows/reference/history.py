@@ -11,6 +11,7 @@ from errdiff.corpus.script import Script
 from errdiff.corpus.snapshots import Snapshot
 from errdiff.libraries.names import by_main_name
 from errdiff.messages.changes import WORST_FIRST, Change, change_between
+from errdiff.messages.grading.evidence import to_the_point
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
 from errdiff.model.result import Result
 from errdiff.model.run import Run
@@ -172,7 +173,9 @@ def _points(
             key=key,
             result=result,
             versions=_versions(case, facts[result.env].packages if result.env in facts else {}),
-            clues=patterns.clues_in(case.manifest.clues, result.text),
+            clues=patterns.clues_in(
+                case.manifest.clues, to_the_point(result, result, case.facts).text
+            ),
             follows=follows,
             change=_change(case, follows, result, key) if follows else None,
         )

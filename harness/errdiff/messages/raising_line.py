@@ -7,12 +7,14 @@ from msgspec import Struct
 from errdiff.model.observation import Observation
 
 
-class Origin(Struct, frozen=True):
+class RaisingLine(Struct, frozen=True):
     file: str  # as below site-packages
     line: int
 
 
-def origin_of(seen: Observation | None, suspects: Container[tuple[str, int]] = ()) -> Origin | None:
+def raising_line(
+    seen: Observation | None, suspects: Container[tuple[str, int]] = ()
+) -> RaisingLine | None:
     """`suspects` are the lines of changed statements. A library may hide the frame of one."""
     if seen is None:
         return None
@@ -21,7 +23,7 @@ def origin_of(seen: Observation | None, suspects: Container[tuple[str, int]] = (
         (file, frame.line) for frame in frames if (file := _below_its_root(frame.file, seen))
     ]
     changed = [place for place in (*in_libraries[:1], *seen.reached) if place in suspects]
-    return next((Origin(*place) for place in (*changed, *in_libraries)), None)
+    return next((RaisingLine(*place) for place in (*changed, *in_libraries)), None)
 
 
 def _below_its_root(path: str, seen: Observation) -> str | None:
