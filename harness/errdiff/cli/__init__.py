@@ -22,6 +22,7 @@ COMMANDS = {
     "diff": "grade what changed between two results files",
     "compare": "grade what changes between two releases, checkouts or environments",
     "bisect": "find the releases at which a case's error changed",
+    "lint": "find defective messages in a library's source, without running it",
     "lookup": "find the cause and the fix for a traceback",
     "report": "build the reference site",
     "list": "list the cases, and where each applies",

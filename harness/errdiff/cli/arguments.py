@@ -20,7 +20,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",
         dest="workers",
-        type=_positive,
+        type=positive,
         metavar="N",
         help="run N scripts at a time (default: one for each core, up to 8)",
     )
@@ -55,7 +55,7 @@ def require_environment_for(cases: Sequence[Case], arguments: argparse.Namespace
             )
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"`{text}` is no count; give a number from 1 up")
     return int(text)

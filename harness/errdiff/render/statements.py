@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from errdiff.messages.statements.pairing import StatementChange, Status
 from errdiff.messages.statements.statement import ErrorStatement, Unread
 from errdiff.render import markdown
-from errdiff.render.text import printable
+from errdiff.render.annotation import annotation
+from errdiff.render.text import one_line
 
 Marked = Sequence[tuple[StatementChange, bool]]  # each with whether anything reached it
 
@@ -40,7 +41,7 @@ def statements_text(marked: Marked, limit: int = LISTED) -> str:
         lines += [f"  {line}" for line in _wordings(change)]
         if change.lost:
             lines.append(f"  no longer shows {_lost(change)}")
-        blocks.append("\n".join(map(_one_line, lines)))
+        blocks.append("\n".join(map(one_line, lines)))
     return "\n\n".join([*blocks, *_rest(marked, limit)])
 
 
@@ -85,16 +86,14 @@ def annotations(marked: Marked, checkout_paths: Mapping[str, str]) -> list[str]:
                 fields |= {"line": str(change.new.line), "endLine": str(change.new.last_line)}
             fields["title"] = f"Error statement {_verdict(change, was_reached)}"
             lost = [f"No longer shows {_lost(change)}"] if change.lost else []
-            listed = ",".join(f"{name}={_as_property(value)}" for name, value in fields.items())
-            message = "\n".join([*_wordings(change), *lost])
-            lines.append(f"::warning {listed}::{_as_data(message)}")
+            lines.append(annotation("warning", fields, "\n".join([*_wordings(change), *lost])))
     return lines[:ANNOTATED]
 
 
 def unread_line(unread: Unread) -> str:
     """Plain words, for a list of either form."""
     place = f"{unread.file}:{unread.line}" if unread.line else unread.file
-    return _one_line(f"{place}: {unread.complaint}")
+    return one_line(f"{place}: {unread.complaint}")
 
 
 def _by_weight(marked: Marked) -> Marked:
@@ -138,7 +137,7 @@ def _wordings(change: StatementChange) -> list[str]:
         differences = (i for i, pair in enumerate(zip(*texts, strict=False)) if len(set(pair)) > 1)
         start = max(0, next(differences, min(map(len, texts))) - _LEAD_IN)
     return [
-        _one_line(f"{sign} {_class_of(s)}{': ' if s.wording else ''}{_cut(s.wording, start)}")
+        one_line(f"{sign} {_class_of(s)}{': ' if s.wording else ''}{_cut(s.wording, start)}")
         for sign, s in present.items()
     ]
 
@@ -154,11 +153,6 @@ def _cut(text: str, start: int = 0) -> str:
     return f"{'...' if start else ''}{text[start:end]}{'...' if text[end:] else ''}"
 
 
-def _one_line(text: str) -> str:
-    """A literal may hold half a surrogate pair, which no stream would take."""
-    return printable(text.replace("\n", "\\n")).encode(errors="backslashreplace").decode()
-
-
 def _side_json(statement: ErrorStatement | None) -> dict[str, object] | None:
     if statement is None:
         return None
@@ -170,14 +164,6 @@ def _side_json(statement: ErrorStatement | None) -> dict[str, object] | None:
         "type": statement.exception,
         "wording": statement.wording,
     }
-
-
-def _as_data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _as_property(text: str) -> str:
-    return _as_data(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def _were(count: int) -> str:

@@ -18,6 +18,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def one_line(text: str) -> str:
+    """A literal may hold half a surrogate pair, which no stream would take."""
+    return printable(text.replace("\n", "\\n")).encode(errors="backslashreplace").decode()
+
+
 def excerpt(text: str, indent: str = "") -> str:
     """At most a screenful: the results file has the rest."""
     lines = [

@@ -41,8 +41,8 @@ class Release:
         return has_file and f"3.{minor}.99" in (self.requires_python or SpecifierSet())
 
 
-def releases_of(package: str) -> list[Release]:
-    """In version order, yanked ones and pre-releases included."""
+def files_of(package: str) -> list[DistributionPackage]:
+    """Empty if no index has the package."""
     try:
         name = canonicalize_name(package, validate=True)
     except ValueError:
@@ -50,16 +50,42 @@ def releases_of(package: str) -> list[Release]:
     files = [file for index in indexes.find_links() for file in _files(index, name)]
     reachable = [i for i in indexes.indexes() if _folder(i) or not indexes.is_offline()]
     files += next(filter(None, (_files(index, name) for index in reachable)), [])
-
-    by_version = defaultdict(list)
-    for file in files:
-        with contextlib.suppress(InvalidVersion):
-            by_version[Version(file.version or "")].append(file)
-    if not by_version and reachable != indexes.indexes():
+    if not files and reachable != indexes.indexes():
         raise UnavailableError(
             f"The releases of {name} can't be listed, because uv is set to work offline",
             "unset UV_OFFLINE, or point UV_FIND_LINKS at a folder of its wheels",
         )
+    return files
+
+
+def download(file: DistributionPackage, folder: Path) -> Path:
+    """Returns its path, which is not in `folder` if the index is on this machine."""
+    if on_disk := _folder(Index(file.url.partition("#")[0])):
+        return on_disk
+    host = urlsplit(file.url).hostname
+    known = [*indexes.find_links(), *indexes.indexes()]
+    index = next((i for i in known if urlsplit(i.address).hostname == host), Index(file.url))
+    address = urlsplit(index.address)
+    in_address = address.username and (unquote(address.username), unquote(address.password or ""))
+    path = folder / Path(file.filename).name
+    try:
+        with PyPISimple(auth=index.login or in_address or None) as client:
+            client.s.verify = os.environ.get("SSL_CERT_FILE") or True
+            client.download_package(file, path, bool(file.digests), timeout=TIMEOUT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"{file.filename} can't be fetched from {host} ({_cause(error)})",
+            "check the network and the free space, then run again",
+        ) from None
+    return path
+
+
+def releases_of(package: str) -> list[Release]:
+    """In version order, yanked ones and pre-releases included."""
+    by_version = defaultdict(list)
+    for file in files_of(package):
+        with contextlib.suppress(InvalidVersion):
+            by_version[Version(file.version or "")].append(file)
     if not by_version:
         raise UsageError(f"The package index has no package `{package}`", "check the spelling")
     return [_release(version, by_version[version]) for version in sorted(by_version)]
@@ -126,7 +152,11 @@ def _read(folder: Path, name: str, flat: bool) -> list[DistributionPackage]:
         links = [Link(path.name, path.absolute().as_uri(), {}) for path in folder.iterdir()]
         return [DistributionPackage.from_link(link, name) for link in links]
     page = folder if flat else folder / name / "index.html"
-    return ProjectPage.from_html(name, page.read_bytes()).packages if page.is_file() else []
+    return (
+        []
+        if not page.is_file()
+        else ProjectPage.from_html(name, page.read_bytes(), page.absolute().as_uri()).packages
+    )
 
 
 @cache

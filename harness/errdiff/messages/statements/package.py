@@ -35,7 +35,7 @@ class PackageReader:
     def read(self, files: Mapping[str, Path], newer_python: Path | None = None) -> PackageReading:
         """`files` are by their names below site-packages."""
         result, keys = PackageReading(), {}
-        with _without_collection():
+        with without_collection():
             for file in sorted(filter(is_counted, files)):
                 try:
                     source = files[file].read_bytes()
@@ -65,7 +65,7 @@ def files_under(top: Path, module: str) -> dict[str, Path]:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Syntax trees have no cycles, and yet the collector would keep searching their many nodes."""
     was_enabled = gc.isenabled()
     gc.disable()

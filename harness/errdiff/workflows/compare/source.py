@@ -32,6 +32,9 @@ class PackageSource:
     is_subject: bool  # a side names it
     old: PackageReading  # empty where the side lacks the package
     new: PackageReading
+    # Paths, by their names below site-packages.
+    old_files: Mapping[str, str] = field(default_factory=dict)
+    new_files: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def count(self) -> int:
@@ -45,6 +48,8 @@ class SourceComparison:
     changes: list[StatementChange] = field(default_factory=list)
     # Where the changed files lie in the new side's checkout, if it is one.
     checkout_paths: dict[str, str] = field(default_factory=dict)
+    # Each side's Python, if it knows syntax that errdiff's own doesn't.
+    newer_pythons: tuple[Path | None, Path | None] = (None, None)
 
     @property
     def old(self) -> list[ErrorStatement]:
@@ -82,16 +87,18 @@ def compare_source(
         return SourceComparison(left_out=differing)
 
     reader = PackageReader()
+    pythons = _newer_python(old), _newer_python(new)
 
-    def read(package: InstalledPackage | None, side: Environment) -> PackageReading:
-        files = {file: Path(path) for file, path in package.files.items()} if package else {}
-        return reader.read(files, _newer_python(side))
+    def read(name: str) -> PackageSource:
+        files = [side[name].files if name in side else {} for side in (before, after)]
+        old_reading, new_reading = (
+            reader.read({file: Path(path) for file, path in own.items()}, python)
+            for own, python in zip(files, pythons, strict=True)
+        )
+        return PackageSource(name, name in subjects, old_reading, new_reading, *files)
 
     with progress.step(f"Reading the source of {', '.join(chosen)}"):
-        packages = [
-            PackageSource(n, n in subjects, read(before.get(n), old), read(after.get(n), new))
-            for n in chosen
-        ]
+        packages = list(map(read, chosen))
     found = SourceComparison(packages)
     # What one side's file says is unknown, so the other's statements are neither new nor gone.
     unread = {each.file for each in found.unread}
@@ -102,7 +109,8 @@ def compare_source(
         packages,
         [name for name in differing if name not in chosen],
         changes,
-        _checkout_paths(sides[1], {change.statement.file for change in changes}),
+        checkout_paths(sides[1], {change.statement.file for change in changes}),
+        pythons,
     )
 
 
@@ -115,10 +123,10 @@ def _differ(old: InstalledPackage | None, new: InstalledPackage | None) -> bool:
     files = set(filter(is_counted, old.files))
     if files != set(filter(is_counted, new.files)):
         return True
-    return not all(_is_same_file(old.files[file], new.files[file]) for file in files)
+    return not all(is_same_file(old.files[file], new.files[file]) for file in files)
 
 
-def _is_same_file(one: str, other: str) -> bool:
+def is_same_file(one: str, other: str) -> bool:
     try:
         return Path(one).samefile(other) or filecmp.cmp(one, other, shallow=False)
     except OSError:  # reading it will say why
@@ -138,7 +146,7 @@ def _newer_python(side: Environment) -> Path | None:
     return interpreter_of(foundation(side)) if version > sys.version_info[:2] else None
 
 
-def _checkout_paths(side: Side, files: Collection[str]) -> dict[str, str]:
+def checkout_paths(side: Side, files: Collection[str]) -> dict[str, str]:
     address = side.content.url if isinstance(side.content, Requirement) else None
     copy = local_path(address) if address and side.checkout and files else None
     if copy is None:

@@ -1,0 +1,139 @@
+"""What the rest of a library defines. Only the files that a question needs are parsed."""
+
+import ast
+import builtins
+import contextlib
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from errdiff.messages.lint.module import Module
+from errdiff.messages.lint.names import Definition, dotted
+from errdiff.messages.statements.package import is_counted
+
+_STEPS_LIMIT = 12  # imports may form a cycle
+_PLAIN_BASES = ("ABC", "Generic")
+
+
+class Defined(NamedTuple):
+    module: Module
+    node: Definition
+
+
+class Lineage(NamedTuple):
+    classes: list[Defined]  # the library's own, the nearest first
+    builtin: list[type]
+    is_complete: bool  # no base is unknown
+
+
+class Library:
+    def __init__(self, root: Path, name: str) -> None:
+        """`root` is the folder on the import path, and `name` a package or module in it."""
+        self.root, self.name = root, name
+        self._modules: dict[str, Module | None] = {}
+        self._listings: dict[str, set[str]] = {}
+        self._defines: dict[str, bool] = {}
+
+    def module(self, name: str) -> Module | None:
+        """None if there is none, or it is compiled, or it doesn't parse."""
+        if name.partition(".")[0] != self.name:
+            return None
+        if name not in self._modules:
+            self._modules[name] = None
+            stem = name.replace(".", "/")
+            for file in (f"{stem}.py", f"{stem}/__init__.py"):
+                with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+                    self._modules[name] = Module.parsed(file, (self.root / file).read_bytes())
+        return self._modules[name]
+
+    def submodules(self, package: str) -> set[str]:
+        """Compiled ones and stubs too."""
+        if package not in self._listings:
+            try:
+                entries = os.listdir(self.root.joinpath(*package.split(".")))
+            except OSError:
+                entries = []
+            self._listings[package] = {entry.partition(".")[0] for entry in entries}
+        return self._listings[package]
+
+    def find(self, module: Module, name: str, steps: int = 0) -> Defined | None:
+        """The class or function that a dotted name means in `module`."""
+        first, dot, rest = name.partition(".")
+        if first in module.definitions:
+            return None if rest else Defined(module, module.definitions[first])
+        if first not in module.imports or steps > _STEPS_LIMIT:
+            return None
+        package, *parts = f"{module.imports[first]}{dot}{rest}".split(".")
+        while parts[1:] and parts[0] in self.submodules(package):
+            package = f"{package}.{parts.pop(0)}"
+        origin = self.module(package) if parts else None
+        return self.find(origin, ".".join(parts), steps + 1) if origin else None
+
+    def lineage(self, module: Module, node: ast.ClassDef) -> Lineage:
+        classes, builtin, is_complete = [Defined(module, node)], [], True
+        for home, each in classes:
+            for base in getattr(each, "bases", ()):
+                name = dotted(base.value if isinstance(base, ast.Subscript) else base)
+                found = self.find(home, name)
+                if found and isinstance(found.node, ast.ClassDef):
+                    classes += [found] * (found not in classes)
+                elif known := builtin_class(home, name):
+                    builtin.append(known)
+                elif name.rpartition(".")[2] not in _PLAIN_BASES:
+                    is_complete = False
+        return Lineage(classes, builtin, is_complete)
+
+    def defines_anywhere(self, word: str) -> bool:
+        """Going by the look of the text alone, and erring towards yes."""
+        if word not in self._defines:
+            self._defines[word] = any(_looks_defined(word.encode(), text) for text in self._texts)
+        return self._defines[word]
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """What the library's code and examples call its modules, such as `tf` and `jnp`."""
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        pattern = re.compile(rb"import ([\w.]+) as ([a-z]{2,3})\b")
+        for text in self._texts:
+            for module, alias in pattern.findall(text):
+                seen[alias.decode()][module.decode()] += 1
+        usual = {alias: min(modules, key=len) for alias, modules in seen.items()}
+        return {alias: name for alias, name in usual.items() if name.split(".")[0] == self.name}
+
+    @cached_property
+    def _texts(self) -> list[bytes]:
+        texts = []
+        for path in self._files():
+            with contextlib.suppress(OSError):
+                texts.append(path.read_bytes())
+        return texts
+
+    def _files(self) -> Iterator[Path]:
+        yield self.root / f"{self.name}.py"
+        for folder, _, names in os.walk(self.root / self.name):
+            yield from (Path(folder, n) for n in names if is_counted(n.removesuffix("i")))
+
+
+def builtin_class(module: Module, name: str) -> type | None:
+    found = getattr(builtins, name, None)
+    is_shadowed = name in module.definitions or name in module.imports
+    return found if isinstance(found, type) and not is_shadowed else None
+
+
+def _looks_defined(word: bytes, text: bytes) -> bool:
+    if word not in text:
+        return False
+    for found in re.finditer(re.escape(word) + rb"\b", text):
+        before = text[text.rfind(b"\n", 0, found.start()) + 1 : found.start()]
+        after = text[found.end() : found.end() + 2]
+        if before[-1:].isalnum() or before.endswith(b"_"):
+            continue
+        is_key = re.fullmatch(rb"(?s)[\"'][^ ]?", after) and before[-1:] in (b"'", b'"', b".")
+        is_code = not re.search(rb"[\"'`#]", before) and not re.match(rb" \w|`", after)
+        if is_key or is_code:
+            return True
+    return False

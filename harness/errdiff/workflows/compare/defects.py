@@ -1,0 +1,101 @@
+"""The defective messages that the new side brings."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from errdiff.messages.lint.defect import Defect, Linted
+from errdiff.messages.lint.linter import SourceFile
+from errdiff.messages.lint.rules import RULES
+from errdiff.messages.lint.spreading import lint
+from errdiff.messages.statements.package import is_counted
+from errdiff.support import progress
+from errdiff.workflows.compare.source import PackageSource, SourceComparison, is_same_file
+
+_WORD = re.compile(rb"[A-Za-z_]\w+")
+_DEFINED = re.compile(rb"(?:def|class|import) (\w+)")
+# A quotation mark, and later on its line a dotted name or a keyword.
+_QUOTED_LINE = re.compile(rb"[\"'][^\n]*\w[.=][^\n]*")
+_MENTIONED = re.compile(rb"\.(\w+)|(\w+)=")
+
+# From the surest sign that two defects are one, to the least sure.
+_SAME: Sequence[Callable[[Defect], Hashable]] = (
+    lambda d: (d.rule, d.file, d.function, d.subject, d.wording),
+    lambda d: (d.rule, d.subject, d.wording),  # moved
+    lambda d: (d.rule, d.file, d.function, d.subject),  # reworded
+    lambda d: (d.rule, d.subject, re.sub(r"<[^<>]*>|\{[^{}]*\}", "", d.wording)),
+    lambda d: (d.rule, d.file, d.function, re.sub(r"<[^<>]*>|\{[^{}]*\}", "", d.wording)),
+)
+
+
+def new_defects(source: SourceComparison) -> list[Defect]:
+    """In the order of files and lines. Each `file` is as below site-packages.
+
+    A package that the old side lacks has nothing to be worse than, and is left out.
+    """
+    packages = [each for each in source.packages if each.old_files and each.new_files]
+    chosen = {file for package in packages for file in _worth_linting(package)}
+    if not chosen:
+        return []
+    with progress.step("Looking for defective messages"):
+        new = _linted((each.new_files for each in packages), chosen, source.newer_pythons[1])
+        if not new.defects:
+            return []
+        old = _linted((each.old_files for each in packages), chosen, source.newer_pythons[0])
+    unknown = {each.file for each in old.unread}
+    return _only_in([each for each in new.defects if each.file not in unknown], old.defects)
+
+
+def _worth_linting(package: PackageSource) -> Iterator[str]:
+    """The files that differ, and those whose advice may name something that went."""
+    old, new = package.old_files, package.new_files
+    counted = set(filter(is_counted, old.keys() | new.keys()))
+    same = {f for f in counted if f in old and f in new and is_same_file(old[f], new[f])}
+    gone: set[bytes] = set()
+    for file in counted - same:
+        yield file
+        before, after = _read(old.get(file)), _read(new.get(file))
+        for pattern in (_WORD, _DEFINED):
+            gone |= set(pattern.findall(before)) - set(pattern.findall(after))
+        if file not in new:
+            gone.add(Path(file.removesuffix("/__init__.py")).stem.encode())
+    for file in same if gone else ():
+        quoted = b"\n".join(_QUOTED_LINE.findall(_read(new[file])))
+        if any(name in gone or keyword in gone for name, keyword in _MENTIONED.findall(quoted)):
+            yield file
+
+
+def _read(path: str | None) -> bytes:
+    try:
+        return Path(path).read_bytes() if path else b""
+    except OSError:  # the comparison lists it as unread
+        return b""
+
+
+def _linted(packages: Iterable[Mapping[str, str]], chosen: set[str], python: Path | None) -> Linted:
+    files = [
+        SourceFile(file, Path(path).parents[file.count("/")], file)
+        for package in packages
+        for file, path in sorted(package.items())
+        if file in chosen
+    ]
+    return lint(files, list(RULES), [python] if python else [])
+
+
+def _only_in(new: list[Defect], old: list[Defect]) -> list[Defect]:
+    for key in _SAME:
+        shared = Counter(map(key, new)) & Counter(map(key, old))
+        new, old = _without(new, key, shared.copy()), _without(old, key, shared)
+    return new
+
+
+def _without(
+    defects: list[Defect], key: Callable[[Defect], Hashable], counts: Counter[Hashable]
+) -> list[Defect]:
+    kept = []
+    for defect in defects:
+        counts[key(defect)] -= 1
+        if counts[key(defect)] < 0:
+            kept.append(defect)
+    return kept

@@ -1,0 +1,1 @@
+"""`errdiff lint`: from paths and requirements to their defective messages."""
