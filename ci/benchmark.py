@@ -166,6 +166,22 @@ def source(scratch: Path) -> None:
     show(output.strip(), f"{ours:.1f} s, {ours / theirs:.2f} times compileall")
 
 
+def lint(scratch: Path) -> None:
+    """All rules on Keras, against compiling it."""
+    install = ["pip", "install", "--no-deps", "--python", sys.executable, "--target"]
+    uv(f"Fetching Keras {KERAS}", *install, scratch, f"keras=={KERAS}")
+    seconds: dict[str, list[float]] = {"compileall": [], "lint": [], "lint -j1": []}
+    for _ in range(3):  # in turns, so that a busy moment costs all alike
+        seconds["compileall"].append(timed(sys.executable, "-m", "compileall", "-qf", scratch)[0])
+        for command in ("lint", "lint -j1"):
+            seconds[command].append(timed(*ERRDIFF, *command.split(), scratch, status=1)[0])
+    theirs = statistics.median(seconds.pop("compileall"))
+    show(f"compileall, Keras {KERAS}", f"{theirs:.1f} s")
+    for command, runs in seconds.items():
+        ours = statistics.median(runs)
+        show(f"errdiff {command}", f"{ours:.1f} s, {ours / theirs:.2f} times compileall")
+
+
 def _keras_source(scratch: Path) -> Path:
     with PyPISimple(indexes.indexes()[-1].address) as client:
         files = client.get_project_page("keras").packages
@@ -242,7 +258,7 @@ def _import_seconds(environment: Environment, jobs: Sequence[Job]) -> float:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    f.__name__: f for f in (start, short, corpus, compare, source, scale)
+    f.__name__: f for f in (start, short, corpus, compare, source, lint, scale)
 }
 
 if __name__ == "__main__":

@@ -2,9 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from errdiff.corpus.case import Case
 from errdiff.support.errors import UsageError
+
+if TYPE_CHECKING:  # slow to load, and `lint` has no cases
+    from errdiff.corpus.case import Case
 
 
 def add_cases(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +48,7 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "markdown", "json"], default="text")
 
 
-def require_environment_for(cases: Sequence[Case], arguments: argparse.Namespace) -> None:
+def require_environment_for(cases: Sequence["Case"], arguments: argparse.Namespace) -> None:
     for case in cases:
         if case.is_lone and not (case.requires or arguments.env or arguments.python):
             raise UsageError(

@@ -51,14 +51,12 @@ def unpack_source(archive: Path, folder: Path) -> Path:
     except (zipfile.BadZipFile, tarfile.TarError, EOFError) as error:
         raise UsageError(f"{archive.name} can't be unpacked ({error})", "fetch it again") from None
     folder.mkdir(exist_ok=True)
+    if archive.suffix == ".whl":
+        return folder
     tops = list(folder.iterdir())
-    is_wrapped = archive.suffix != ".whl" and len(tops) == 1 and "-" in tops[0].name
-    top = tops[0] if is_wrapped and tops[0].is_dir() else folder
-    return (
-        top / "src"
-        if archive.suffix != ".whl" and (top / "src").is_dir() and any((top / "src").rglob("*.py"))
-        else top
-    )
+    is_wrapped = len(tops) == 1 and "-" in tops[0].name and tops[0].is_dir()
+    project = tops[0] if is_wrapped else folder
+    return project / "src" if any((project / "src").rglob("*.py")) else project
 
 
 def _members(archive: Path) -> Iterator[tuple[str, bytes]]:

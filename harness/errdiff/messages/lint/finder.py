@@ -64,15 +64,16 @@ class _Finder:
                     self._assign(target, node.value)
             elif isinstance(node, ast.Expr | ast.Return):
                 self._value(node, node.value)
+            elif isinstance(node, ast.If):
+                self._branches([node.body, node.orelse])
             else:
                 self._statement(node)
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
-            case ast.If(body=body, orelse=orelse):
-                self._branches([body, orelse])
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                self.inner.append(node)
+                if node.body[1:] or not isinstance(node.body[0], ast.Pass):
+                    self.inner.append(node)
             case ast.Import() | ast.ImportFrom():
                 self.scope.imports.update(self.scope.module.imported_by(node))
             case ast.Raise(exc=ast.expr() as raised):
@@ -102,7 +103,7 @@ class _Finder:
     def _branches(self, bodies: Sequence[Sequence[ast.stmt]]) -> None:
         before, ends = self.variables, []
         for body in bodies:
-            self.variables = before.copy()
+            self.variables = before.copy() if body and not isinstance(body[0], _EXITS) else before
             self._block(body)
             if not (body and isinstance(body[-1], _EXITS)):
                 ends.append(self.variables)

@@ -5,14 +5,14 @@ import builtins
 import contextlib
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from errdiff.messages.lint.module import Module
-from errdiff.messages.lint.names import Definition, dotted
+from errdiff.messages.lint.names import Definition, dotted, looks_defined
 from errdiff.messages.statements.package import is_counted
 
 _STEPS_LIMIT = 12  # imports may form a cycle
@@ -37,6 +37,7 @@ class Library:
         self._modules: dict[str, Module | None] = {}
         self._listings: dict[str, set[str]] = {}
         self._defines: dict[str, bool] = {}
+        self._matches: dict[str, bool] = {}
 
     def module(self, name: str) -> Module | None:
         """None if there is none, or it is compiled, or it doesn't parse."""
@@ -46,8 +47,12 @@ class Library:
             self._modules[name] = None
             stem = name.replace(".", "/")
             for file in (f"{stem}.py", f"{stem}/__init__.py"):
-                with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
-                    self._modules[name] = Module.parsed(file, (self.root / file).read_bytes())
+                with contextlib.suppress(
+                    OSError, SyntaxError, ValueError, LookupError, RecursionError
+                ):
+                    self._modules[name] = Module.parsed(
+                        file, (self.root / file).read_bytes(), keep_messages=False
+                    )
         return self._modules[name]
 
     def submodules(self, package: str) -> set[str]:
@@ -79,7 +84,7 @@ class Library:
             for base in getattr(each, "bases", ()):
                 name = dotted(base.value if isinstance(base, ast.Subscript) else base)
                 found = self.find(home, name)
-                if found and isinstance(found.node, ast.ClassDef):
+                if found and isinstance(found.node, ast.ClassDef) and found.node is not each:
                     classes += [found] * (found not in classes)
                 elif known := builtin_class(home, name):
                     builtin.append(known)
@@ -90,50 +95,47 @@ class Library:
     def defines_anywhere(self, word: str) -> bool:
         """Going by the look of the text alone, and erring towards yes."""
         if word not in self._defines:
-            self._defines[word] = any(_looks_defined(word.encode(), text) for text in self._texts)
+            self._defines[word] = any(looks_defined(word, text) for text in self._texts)
         return self._defines[word]
+
+    def defines_attribute(self, name: str) -> bool:
+        """Something assigns it, defines it or quotes it, on whatever object."""
+        return self._has(rf"{name}(?:(?<=def {name})\b|[\"']| *(?:=[^=]|: )|,[\w., ]* = )")
+
+    def calls_anywhere(self, function: str) -> bool:
+        return self._has(rf"{function}\((?<!def {function}\()(?<!\w{function}\()")
+
+    def _has(self, pattern: str) -> bool:
+        if pattern not in self._matches:
+            self._matches[pattern] = any(map(re.compile(pattern).search, self._texts))
+        return self._matches[pattern]
 
     @cached_property
     def aliases(self) -> dict[str, str]:
         """What the library's code and examples call its modules, such as `tf` and `jnp`."""
-        seen: dict[str, Counter[str]] = defaultdict(Counter)
-        pattern = re.compile(rb"import ([\w.]+) as ([a-z]{2,3})\b")
+        seen: dict[str, set[str]] = defaultdict(set)
+        pattern = re.compile(r"import ([\w.]+) as ([a-z]{2,3})\b")
         for text in self._texts:
             for module, alias in pattern.findall(text):
-                seen[alias.decode()][module.decode()] += 1
-        usual = {alias: min(modules, key=len) for alias, modules in seen.items()}
+                seen[alias].add(module)
+        usual = {alias: min(sorted(modules), key=len) for alias, modules in seen.items()}
         return {alias: name for alias, name in usual.items() if name.split(".")[0] == self.name}
 
     @cached_property
-    def _texts(self) -> list[bytes]:
+    def _texts(self) -> list[str]:
         texts = []
         for path in self._files():
-            with contextlib.suppress(OSError):
-                texts.append(path.read_bytes())
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                texts.append(file.read().decode("latin-1"))  # only names matter
         return texts
 
-    def _files(self) -> Iterator[Path]:
-        yield self.root / f"{self.name}.py"
+    def _files(self) -> Iterator[str]:
+        yield f"{self.root}/{self.name}.py"
         for folder, _, names in os.walk(self.root / self.name):
-            yield from (Path(folder, n) for n in names if is_counted(n.removesuffix("i")))
+            yield from (f"{folder}/{n}" for n in names if is_counted(n.removesuffix("i")))
 
 
 def builtin_class(module: Module, name: str) -> type | None:
     found = getattr(builtins, name, None)
     is_shadowed = name in module.definitions or name in module.imports
     return found if isinstance(found, type) and not is_shadowed else None
-
-
-def _looks_defined(word: bytes, text: bytes) -> bool:
-    if word not in text:
-        return False
-    for found in re.finditer(re.escape(word) + rb"\b", text):
-        before = text[text.rfind(b"\n", 0, found.start()) + 1 : found.start()]
-        after = text[found.end() : found.end() + 2]
-        if before[-1:].isalnum() or before.endswith(b"_"):
-            continue
-        is_key = re.fullmatch(rb"(?s)[\"'][^ ]?", after) and before[-1:] in (b"'", b'"', b".")
-        is_code = not re.search(rb"[\"'`#]", before) and not re.match(rb" \w|`", after)
-        if is_key or is_code:
-            return True
-    return False

@@ -1,7 +1,6 @@
 """Applying the rules to files."""
 
 import re
-import symtable
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -16,7 +15,6 @@ from errdiff.messages.lint.rules import RULES
 from errdiff.messages.statements.package import without_collection
 from errdiff.messages.statements.statement import Unread
 
-_TELLING_WORDS = (b"raise", b"warn", b"assert", b"Error", b"Exception", b"Warning", b"log")
 _SILENCE = re.compile(r"#\s*errdiff:\s*ignore\b(?:\s*\[([^\]]*)\])?")
 
 
@@ -38,7 +36,8 @@ def lint_files(files: Sequence[SourceFile], rules: Collection[str]) -> Linted:
     libraries = {key: Library(*key) for key in {(file.root, file.package) for file in files}}
     defects: list[Defect] = []
     unread = []
-    with without_collection():
+    # Python warns of an invalid escape, for one.
+    with without_collection(), warnings.catch_warnings(action="ignore"):
         for file in files:
             try:
                 defects += _defects_in(file, libraries[file.root, file.package], rules)
@@ -46,20 +45,15 @@ def lint_files(files: Sequence[SourceFile], rules: Collection[str]) -> Linted:
                 unread.append(Unread(file.label, error.strerror or type(error).__name__))
             except SyntaxError as error:
                 unread.append(Unread(file.label, error.msg, error.lineno or None))
-            except (ValueError, RecursionError, MemoryError) as error:
+            except (ValueError, LookupError, RecursionError, MemoryError) as error:
                 unread.append(Unread(file.label, str(error) or type(error).__name__))
     return Linted(defects, unread, len(files) - len(unread))
 
 
 def _defects_in(file: SourceFile, library: Library, rules: Collection[str]) -> list[Defect]:
-    source = file.path.read_bytes()
-    if not any(word in source for word in _TELLING_WORDS):
-        with warnings.catch_warnings(action="ignore"):
-            symtable.symtable(source, file.label, "exec")  # type: ignore[arg-type]
-        return []  # that was the cheapest way to learn that it parses
     # A constant may serve several statements, and is reported once.
     found: dict[tuple[str, int, str], Defect] = {}
-    for message in messages_in(Module.parsed(file.name, source), library):
+    for message in messages_in(Module.parsed(file.name, file.path.read_bytes()), library):
         for defect in _defects_of(message, file.label, rules):
             found.setdefault((defect.rule, defect.line, defect.subject), defect)
     return list(found.values())

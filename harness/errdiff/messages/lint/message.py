@@ -15,6 +15,7 @@ from errdiff.messages.statements.texts import Texts, is_prose
 
 Use = Literal["raise", "warn", "log", "assert", "build"]
 
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _OWN_WORDING = ("__init__", "__new__", "__str__")
 # These give each of their arguments a meaning.
 _STRUCTURED = (SyntaxError, UnicodeError, BaseExceptionGroup, SystemExit, StopIteration)
@@ -93,14 +94,22 @@ class Message:
         return self.statement.lineno
 
     def nodes(self) -> Iterator[ast.AST]:
-        """All that is evaluated to build it, in this statement and in earlier ones."""
+        """All that is evaluated to build it, here and in earlier statements, constants aside."""
         waiting: list[ast.AST] = [self.expression]
         while waiting:
             node = waiting.pop()
+            if isinstance(node, ast.Constant):
+                continue
             yield node
             if isinstance(node, ast.expr) and node in self.reader.origins:
                 waiting.append(self.reader.origins[node])
-            elif not isinstance(node, ast.Constant | ast.Name):
+            elif isinstance(node, ast.JoinedStr):
+                waiting += node.values
+            elif isinstance(node, ast.Attribute | ast.FormattedValue):
+                waiting.append(node.value)
+            elif isinstance(node, _COMPREHENSIONS):  # the rest has variables of its own
+                waiting.append(node.generators[0].iter)
+            elif not isinstance(node, ast.Name | ast.Lambda):
                 waiting += ast.iter_child_nodes(node)
 
     def _shown(self, node: ast.expr, is_item: bool = False) -> str:

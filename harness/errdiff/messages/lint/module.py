@@ -3,11 +3,12 @@
 import ast
 import importlib.util
 import re
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from typing import get_args
 
 from errdiff.messages.lint.names import Definition, bindings_in, own_statements
+from errdiff.messages.lint.outline import outline
 
 # Ways to give a module names that its source doesn't show.
 _COMPUTED_NAMES = re.compile(r"globals\(\)|vars\(\)|locals\(\)\[|sys\.modules\[|\bexec\(")
@@ -21,13 +22,20 @@ class Module:
     tree: ast.Module
 
     @staticmethod
-    def parsed(file: str, source: bytes) -> "Module":
+    def parsed(file: str, source: bytes, keep_messages: bool = True) -> "Module":
         """`file` is as below site-packages."""
-        with warnings.catch_warnings(action="ignore"):  # such as of an invalid escape
-            tree = ast.parse(source)
-        name = file.rpartition(".")[0].replace("/", ".")
         text = importlib.util.decode_source(source)
+        try:
+            tree = ast.parse(outline(text, keep_messages))
+        except SyntaxError:
+            tree = ast.parse(text)
+        name = file.rpartition(".")[0].replace("/", ".")
         return Module(name.removesuffix(".__init__"), name.endswith(".__init__"), text, tree)
+
+    @cached_property
+    def whole_tree(self) -> ast.Module:
+        """`tree` may lack the statements that no message depends on."""
+        return ast.parse(self.text)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -55,7 +63,25 @@ class Module:
     @cached_property
     def names(self) -> set[str]:
         declared = re.findall(r"global ([\w, ]+)", self.text)
-        return {*bindings_in(self.tree.body), *re.findall(r"\w+", " ".join(declared))}
+        return {
+            *self.imports,
+            *self.definitions,
+            *self.variables,
+            *re.findall(r"\w+", " ".join(declared)),
+        }
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """What it binds or deletes otherwise than by an import or a definition."""
+        # An assignment's value may be a huge table, and binds names only with `:=`.
+        is_plain = ":=" not in self.text
+        parts: list[ast.AST] = []
+        for each in self.tree.body:
+            if isinstance(each, ast.Assign) and is_plain:
+                parts += each.targets
+            else:
+                parts.append(each)
+        return set(bindings_in(parts, skipped=(ast.Import, ast.ImportFrom, *get_args(Definition))))
 
     @cached_property
     def computes_names(self) -> bool:

@@ -1,6 +1,7 @@
 """The names that a module, a class or a function binds and uses."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -44,12 +45,14 @@ def own_statements(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
                 yield from own_statements(block)
 
 
-def bindings_in(nodes: Iterable[ast.AST]) -> dict[str, int]:
+def bindings_in(nodes: Iterable[ast.AST], skipped: tuple[type, ...] = ()) -> dict[str, int]:
     """The first line that binds each name. A comprehension's and a lambda's names count too."""
     lines: dict[str, int] = {}
     waiting = list(nodes)
     while waiting:
         node = waiting.pop()
+        if isinstance(node, skipped):
+            continue
         if name := _bound_by(node):
             line = getattr(node, "lineno", 0)
             lines[name] = min(line, lines.get(name, line))
@@ -60,18 +63,26 @@ def bindings_in(nodes: Iterable[ast.AST]) -> dict[str, int]:
     return lines
 
 
-def identifiers_in(tree: ast.AST) -> set[str]:
-    """Variables, attributes, keywords, and strings of one word, as keys of `kwargs` are."""
-    found = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.keyword(arg=str(name)):
-                found.add(name)
-            case ast.Constant(value=str(word)) if word.isidentifier():
-                found.add(word)
-            case _ if bound := _bound_by(node):
-                found.add(bound)
-    return found
+def looks_defined(word: str, text: str) -> bool:
+    """It stands in code, or is a string of its own as a key is; not in prose. Errs towards yes."""
+    if word not in text:
+        return False
+    for found in re.finditer(rf"{re.escape(word)}\b", text):
+        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        after = text[found.end() : found.end() + 2]
+        if before[-1:].isalnum() or before.endswith("_"):
+            continue
+        code = re.sub(r"\"[^\"]*\"|'[^']*'", "", before)  # only an open string is left
+        if not re.search(r"[\"'`#]", code):
+            if not re.match(r" \w|`", after) or re.search(
+                r"(^\s*(for|if|import|from)|\.)[^.]*$", code
+            ):
+                return True
+        elif re.fullmatch(
+            rf"[^\"'`#]*([\"'])[\w.]*{re.escape(word)}\1.?", code + word + after, re.DOTALL
+        ):
+            return True
+    return False
 
 
 def _bound_by(node: ast.AST) -> str | None:

@@ -4,11 +4,11 @@ The parser joins adjacent literals, so their seams and prefixes are read from th
 """
 
 import ast
+import contextlib
 import io
 import re
 import tokenize
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import NamedTuple
@@ -21,6 +21,7 @@ VALUE = "\N{OBJECT REPLACEMENT CHARACTER}"  # the text of a piece that is a valu
 PERCENT_FIELD = re.compile(r"%(?:\(\w+\))?[-+#0]*\d*(?:\.\d+)?[sdrifgex]")
 
 _BRACE_FIELD = re.compile(r"(?<!\{)\{[^{}]*\}")
+_PLAIN_FIELD = re.compile(r"\{[\w.()\[\]!]+\}")
 _VERSIONS_LIMIT = 16
 _PLAIN_LINE = re.compile(r"""\s*([fF]?(?:"[^"]*"|'[^']*'))\s*""")
 
@@ -84,14 +85,13 @@ class PieceReader:
     def _typed(self, node: ast.Constant | ast.JoinedStr) -> Iterator[Piece]:
         # The tree's own values, since `origins` knows only those.
         values = (v for v in getattr(node, "values", ()) if isinstance(v, ast.FormattedValue))
-        for index, (offset, literal) in enumerate(_literals_in(self.module.source_of(node), node)):
-            line, place = node.lineno + offset, (node, index)
-            is_f_string = isinstance(literal, ast.JoinedStr)
-            for part in literal.values if isinstance(literal, ast.JoinedStr) else [literal]:
-                if not isinstance(part, ast.Constant):
+        for index, literal in enumerate(_literals_in(self.module.source_of(node), node)):
+            line, place = node.lineno + literal.offset, (node, index)
+            for part in literal.parts:
+                if part is None:
                     yield Piece(VALUE, line, next(values).value, place)
-                elif part.value:
-                    yield Piece(str(part.value), line, None, place, "{" * is_f_string)
+                elif part:
+                    yield Piece(part, line, None, place, "{" * literal.is_f_string)
 
 
 def text_of(version: Version) -> str:
@@ -113,22 +113,34 @@ def _in_a_row(parts: Iterable[list[Version]]) -> list[Version]:
     return [sum(row, ()) for row in islice(product(*parts), _VERSIONS_LIMIT)]
 
 
-def _literals_in(source: str, whole: ast.expr) -> list[tuple[int, ast.expr]]:
-    """Each with the number of lines before it."""
-    try:
-        tokens = list(_tokens(source))
-        if len(tokens) > 1:
-            return [(offset, _parsed(token)) for offset, token in tokens]
-    except (SyntaxError, ValueError, tokenize.TokenError):
-        pass
-    return [(0, whole)]
+class _Literal(NamedTuple):
+    offset: int  # the number of lines before it
+    is_f_string: bool
+    parts: Sequence[str | None]  # None for a value
 
 
-def _parsed(token: str) -> ast.expr:
-    if token[0] in "\"'" and token[1] != token[0] and "\\" not in token:
-        return ast.Constant(token[1:-1])
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(token, mode="eval").body
+def _literals_in(source: str, whole: ast.expr) -> list[_Literal]:
+    with contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError):
+        if len(tokens := list(_tokens(source))) > 1:
+            return [_read(offset, token) for offset, token in tokens]
+    return [_of_node(0, whole)]
+
+
+def _read(offset: int, token: str) -> _Literal:
+    """The usual ones are read without the parser, which is slow to start."""
+    is_f_string = token[0] == "f"
+    quoted = token.removeprefix("f")
+    if quoted[0] in "\"'" and quoted[1] != quoted[0] and "\\" not in quoted:
+        texts = _PLAIN_FIELD.split(quoted[1:-1]) if is_f_string else [quoted[1:-1]]
+        if not (is_f_string and any("{" in text or "}" in text for text in texts)):
+            return _Literal(offset, is_f_string, [p for text in texts for p in (None, text)][1:])
+    return _of_node(offset, ast.parse(token, mode="eval").body)
+
+
+def _of_node(offset: int, node: ast.expr) -> _Literal:
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    texts = [str(part.value) if isinstance(part, ast.Constant) else None for part in parts]
+    return _Literal(offset, isinstance(node, ast.JoinedStr), texts)
 
 
 def _tokens(source: str) -> Iterator[tuple[int, str]]:

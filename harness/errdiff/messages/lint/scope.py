@@ -13,7 +13,6 @@ from errdiff.messages.lint.names import (
     Function,
     bindings_in,
     dotted,
-    identifiers_in,
     parameters_of,
 )
 
@@ -51,8 +50,10 @@ class Scope:
         return bindings_in([*self.node.body, *getattr(self.node, "type_params", ())])
 
     @cached_property
-    def identifiers(self) -> set[str]:
-        return identifiers_in(self.node)
+    def source(self) -> str:
+        if isinstance(self.node, ast.Module):
+            return self.module.text
+        return "\n".join(self.module.lines[self.node.lineno - 1 : self.node.end_lineno])
 
     def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
@@ -64,11 +65,15 @@ class Scope:
         """Of this function, or of one around it."""
         scopes = [s for s in self.outwards() if s.function or (s is self and s.parent)]
         return any(name in s.parameters or name in s.assigned for s in scopes) or any(
-            name in s.bindings for s in scopes
+            name in s.source and name in s.bindings for s in scopes
         )
 
     def knows(self, name: str) -> bool:
-        if hasattr(builtins, name) or name in self.module.imports or self.has_variable(name):
+        if hasattr(builtins, name) or name in self.module.definitions:
+            return True
+        if any(name in s.imports or (name in s.assigned and not s.parent) for s in self.outwards()):
+            return True
+        if self.has_variable(name):
             return True
         generics = (each for s in self.outwards() for each in getattr(s.node, "type_params", ()))
         return name in self.module.names or any(each.name == name for each in generics)

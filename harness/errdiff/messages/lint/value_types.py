@@ -69,26 +69,29 @@ def _type_of_variable(message: Message, name: str) -> str | None:
         annotation = written.value if isinstance(written, ast.Subscript) else written
         kind = dotted(annotation).lower() if annotation else ""
         # A message may be about a value that has not the type that it should.
-        is_doubted = kind and f"isinstance({name}," in scope.module.source_of(
-            scope.function or message.statement
-        )
+        is_doubted = f"isinstance({name}," in scope.source
         is_sure = kind in _ANNOTATIONS and not is_doubted and name not in scope.bindings
         return kind if is_sure else None
+    if f" as {name}:" not in scope.source and f"for {name}" not in scope.source:
+        return None
     for each in own_statements(scope.node.body):
+        if not each.lineno <= line <= (each.end_lineno or 0):
+            continue
         for handler in getattr(each, "handlers", ()):
-            is_inside = handler.lineno <= line <= handler.end_lineno
-            if handler.name == name and is_inside and name not in scope.assigned:
+            if handler.name == name and handler.lineno <= line and name not in scope.assigned:
                 return "Exception"
-        match each:
-            case (
-                ast.For(target=ast.Name(id=counter), iter=ast.Call(func=ast.Name(id="range")))
-                | ast.For(
-                    target=ast.Tuple(elts=[ast.Name(id=counter), _]),
-                    iter=ast.Call(func=ast.Name(id="enumerate")),
-                )
-            ) if counter == name and each.lineno <= line <= (each.end_lineno or 0):
-                return None if _is_assigned_in(each, name) else "int"
+        if isinstance(each, ast.For) and _counter_of(each) == name:
+            return None if _is_assigned_in(each, name) else "int"
     return None
+
+
+def _counter_of(loop: ast.For) -> str:
+    match loop.target, loop.iter:
+        case ast.Name(id=name), ast.Call(func=ast.Name(id="range")):
+            return name
+        case ast.Tuple(elts=[ast.Name(id=name), _]), ast.Call(func=ast.Name(id="enumerate")):
+            return name
+    return ""
 
 
 def _is_assigned_in(loop: ast.stmt, name: str) -> bool:

@@ -16,6 +16,8 @@ NO_STRINGS = {name: name for name in ("int", "float", "list", "tuple", "set", "d
 NO_STRINGS |= {"len": "int", "sorted": "list"}
 
 _METHODS = {"format", "format_map", "join", "strip", "lstrip", "rstrip"}
+_ON_TEXT = (ast.Add, ast.Mod)
+_COMBINING = (ast.BinOp, ast.IfExp, ast.BoolOp)
 _WORTH_HOLDING = (ast.Constant, ast.JoinedStr, ast.Tuple, ast.List, ast.Dict, ast.ListComp)
 
 Origins = dict[ast.expr, ast.expr]  # for each use of a variable, the expression that it holds
@@ -39,7 +41,9 @@ class Variables:
             self.held.pop(name, None)
 
     def assign(self, name: str, value: ast.expr) -> None:
-        if self._is_telling(value) and (size := self.trace(value)) <= _SIZE_LIMIT:
+        if isinstance(value, ast.Constant):
+            self.held[name] = _Held(value, 1)
+        elif self._is_telling(value) and (size := self.trace(value)) <= _SIZE_LIMIT:
             self.held[name] = _Held(value, size)
         else:
             self.held.pop(name, None)
@@ -52,14 +56,16 @@ class Variables:
     def merge(self, branches: Sequence["Variables"]) -> None:
         """Hold what any of the branches may have left."""
         first, *others = branches
-        self.held = first.held
-        for other in others:
-            for name in {name for name, _ in self.held.items() ^ other.held.items()}:
+        held = dict(first.held) if others else first.held
+        for other in (each for each in others if each.held != first.held):
+            names = held.keys() | other.held.keys()
+            for name in [n for n in names if held.get(n) is not other.held.get(n)]:
                 unknown = _Held(ast.Name(name), 1)
-                one, another = self.held.pop(name, unknown), other.held.get(name, unknown)
+                one, another = held.pop(name, unknown), other.held.get(name, unknown)
                 if (size := one.size + another.size) <= _SIZE_LIMIT:
                     either = ast.IfExp(ast.Constant(...), one.value, another.value)
-                    self.held[name] = _Held(either, size)
+                    held[name] = _Held(either, size)
+        self.held = held
 
     def trace(self, node: ast.expr) -> int:
         """Note what the variables in a text hold now. Returns its size with those put in."""
@@ -74,7 +80,9 @@ class Variables:
         if isinstance(node, ast.Call):
             name = last_name(node.func)
             return name in _METHODS or name in TRANSPARENT or name in NO_STRINGS
-        if isinstance(node, ast.BinOp | ast.IfExp | ast.BoolOp):
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, _ON_TEXT):
+            return False
+        if isinstance(node, _COMBINING):
             return any(map(self._is_telling, _operands(node)))
         return _variable(node) in self.held
 
@@ -89,14 +97,14 @@ def _operands(node: ast.expr) -> Sequence[ast.expr]:
     if isinstance(node, ast.Constant | ast.Name | ast.Attribute):
         return ()
     match node:
-        case ast.BinOp(left=left, right=right) | ast.IfExp(body=left, orelse=right):
-            return left, right
-        case ast.JoinedStr(values=parts) | ast.BoolOp(values=parts):
-            return parts
-        case ast.Tuple(elts=parts) | ast.List(elts=parts):
-            return parts
         case ast.FormattedValue(value=value):
             return (value,)
+        case ast.JoinedStr(values=parts) | ast.BoolOp(values=parts):
+            return parts
+        case ast.BinOp(left=left, right=right) | ast.IfExp(body=left, orelse=right):
+            return left, right
+        case ast.Tuple(elts=parts) | ast.List(elts=parts):
+            return parts
         case ast.Call(func=ast.Attribute(value=text, attr=method), args=args) if method in _METHODS:
             return text, *args
         case ast.Call(func=called, args=args) if last_name(called) in TRANSPARENT:

@@ -13,6 +13,7 @@ from errdiff.messages.statements.package import is_counted
 from errdiff.support import progress
 from errdiff.workflows.compare.source import PackageSource, SourceComparison, is_same_file
 
+_FIELD = re.compile(r"<[^<>]*>|\{[^{}]*\}")
 _WORD = re.compile(rb"[A-Za-z_]\w+")
 _DEFINED = re.compile(rb"(?:def|class|import) (\w+)")
 # A quotation mark, and later on its line a dotted name or a keyword.
@@ -24,8 +25,8 @@ _SAME: Sequence[Callable[[Defect], Hashable]] = (
     lambda d: (d.rule, d.file, d.function, d.subject, d.wording),
     lambda d: (d.rule, d.subject, d.wording),  # moved
     lambda d: (d.rule, d.file, d.function, d.subject),  # reworded
-    lambda d: (d.rule, d.subject, re.sub(r"<[^<>]*>|\{[^{}]*\}", "", d.wording)),
-    lambda d: (d.rule, d.file, d.function, re.sub(r"<[^<>]*>|\{[^{}]*\}", "", d.wording)),
+    lambda d: (d.rule, d.subject, _FIELD.sub("", d.wording)),  # with other values
+    lambda d: (d.rule, d.file, d.function, _FIELD.sub("", d.wording)),  # with renamed variables
 )
 
 

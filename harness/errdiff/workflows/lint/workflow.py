@@ -18,6 +18,7 @@ from errdiff.support.files import did_you_mean
 from errdiff.support.plural import plural
 from errdiff.workflows.lint.files import files_at
 
+_ARCHIVES = (".whl", ".gz", ".zip")
 _QUICK_FILES = 200
 _NEWER_VERSIONS = 8  # how far to look beyond errdiff's own Python
 
@@ -56,11 +57,7 @@ def lint_targets(
 
 def _files_of(target: str, scratch: Path) -> list[SourceFile]:
     path = Path(os.path.expanduser(target))
-    if (
-        target
-        and os.path.exists(path)
-        and (path.is_dir() or not target.endswith((".whl", ".gz", ".zip")))
-    ):
+    if target and os.path.exists(path) and (path.is_dir() or not target.endswith(_ARCHIVES)):
         return files_at(path)
     # Imported late, since an index's client takes longer to load than a few files take to lint.
     from errdiff.workflows.lint.release import unpacked_release

@@ -25,7 +25,7 @@ def check(message: Message) -> Iterator[Flaw]:
             yield from _name_flaws(message, node)
         elif isinstance(node, ast.Attribute):
             yield from _attribute_flaws(message, node)
-        elif isinstance(node, ast.BinOp | ast.Call | ast.FormattedValue):
+        elif isinstance(node, ast.BinOp | ast.Call) or getattr(node, "format_spec", None):
             yield from _operation_flaws(message, node)
 
 
@@ -72,7 +72,7 @@ def _takes_no_keywords(message: Message) -> bool:
     return message.prints_its_arguments and not any(issubclass(b, _TAKES_KEYWORDS) for b in bases)
 
 
-def _operation_flaws(message: Message, node: ast.expr) -> Iterator[Flaw]:
+def _operation_flaws(message: Message, node: ast.AST) -> Iterator[Flaw]:
     line = getattr(node, "lineno", message.statement.lineno)
     match node:
         case ast.BinOp(op=ast.Mod(), left=left, right=right):
@@ -137,8 +137,6 @@ def _self_lacks(message: Message, name: str) -> bool:
         return False
     if any(form in text for form in (f"self.{name} =", f"def {name}(", f" {name}: ")):
         return False
-    if name != "__name__" and scope.library.defines_anywhere(name):
-        return False
     lineage = scope.library.lineage(scope.module, owner)
     if not lineage.is_complete or any(hasattr(each, name) for each in lineage.builtin):
         return False
@@ -149,4 +147,4 @@ def _self_lacks(message: Message, name: str) -> bool:
             return False
         if re.search(rf"\b{name} *[:=][^=]|def {name}\b|wraps|update_wrapper", source):
             return False
-    return True
+    return name == "__name__" or not scope.library.defines_attribute(name)

@@ -2,12 +2,12 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from errdiff.messages.lint.defect import Flaw
 from errdiff.messages.lint.finder import EXCEPTION_NAME
 from errdiff.messages.lint.message import Message
-from errdiff.messages.lint.names import Function, dotted, last_name, own_statements
+from errdiff.messages.lint.names import Function, blocks_of, dotted, last_name, own_statements
 
 _ABOUT_ERRORS = re.compile(r"(?i)err(or)?s?(\b|_)|exc(eption)?s?(\b|_)|warning|fail|problem")
 _DOCUMENTED = re.compile(r"(?is)\breturn\w*\b(?:(?!raise).){0,120}(error|exception)")
@@ -64,8 +64,10 @@ def _is_used(name: str, function: Function) -> bool:
 
 
 def _is_returned_by_mistake(message: Message, function: Function) -> bool:
+    if _says_it_gives_errors(function) or _is_class_of_results(message):
+        return False
     calls = _calls_of(function.name, message)
-    if _says_it_gives_errors(function) or "raised" in calls:
+    if "raised" in calls:
         return False
     returns = [each for each in own_statements(function.body) if isinstance(each, ast.Return)]
     results = [each.value for each in returns if each.value and not _may_be_error(each.value)]
@@ -75,10 +77,27 @@ def _is_returned_by_mistake(message: Message, function: Function) -> bool:
         return True
     if message.exception == "NotImplementedError":
         return bool(message.scope.owner) or "used" not in calls
-    # A factory always gives an error. A check that goes on working after it was to raise.
-    last = function.body[-1]
-    goes_on = not any(isinstance(each, ast.Return | ast.Raise) for each in own_statements([last]))
-    return goes_on and "used" not in calls
+    # A factory always gives an error, and a check mostly gives nothing.
+    return _may_end_without_result(function.body) and "used" not in calls
+
+
+def _may_end_without_result(body: Sequence[ast.stmt]) -> bool:
+    match body[-1:]:
+        case [ast.Return() | ast.Raise()]:
+            return False
+        case [ast.If(body=one, orelse=other)]:
+            return _may_end_without_result(one) or _may_end_without_result(other)
+        case [ast.With() | ast.Try() | ast.Match() as last]:
+            return any(_may_end_without_result(block) for block in blocks_of(last) if block)
+    return True
+
+
+def _is_class_of_results(message: Message) -> bool:
+    """A library's own class, which its callers test for."""
+    own = message.lineage.classes if message.lineage else []
+    members = (getattr(member, "name", "") for each in own for member in each.node.body)
+    is_tested = re.search(rf"isinstance\(.*\b{message.exception}\b", message.scope.module.text)
+    return bool(own and (is_tested or "__bool__" in members))
 
 
 def _says_it_gives_errors(function: Function) -> bool:
@@ -97,8 +116,9 @@ def _may_be_error(value: ast.expr) -> bool:
 def _calls_of(name: str, message: Message) -> set[str]:
     """What this file does with the function's results."""
     uses: dict[ast.AST, str] = {}
-    raised, kept = set(), {}
-    for node in ast.walk(message.scope.module.tree):
+    kept: dict[ast.AST, str] = {}
+    raised = set()
+    for node in ast.walk(message.scope.module.whole_tree):
         match node:
             case ast.Raise(exc=ast.Name(id=variable)):
                 raised.add(variable)
@@ -110,4 +130,4 @@ def _calls_of(name: str, message: Message) -> set[str]:
                 kept[call] = last_name(target)
             case ast.Call(func=called) if last_name(called) == name:
                 uses.setdefault(node, "used")
-    return {"raised" if kept.get(call) in raised else use for call, use in uses.items()}  # type: ignore[call-overload]
+    return {"raised" if kept.get(call) in raised else use for call, use in uses.items()}

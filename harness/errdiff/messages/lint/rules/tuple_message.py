@@ -50,14 +50,12 @@ def _has_several_arguments(message: Message, call: ast.Call) -> bool:
     first = call.args[0]
     if any(issubclass(each, OSError) for each in message.lineage.builtin):
         return message.is_prose(first)  # otherwise it is the error's number
-    if not message.lineage.classes:
-        return True
-    # A library's own class may carry data for its handlers, unless the words lead up to it.
-    if not message.is_prose(first) or _READS_LATER_ARGUMENTS.search(message.scope.module.text):
-        return False
+    # The rest may be data for a handler, unless the words lead up to it.
     words = text_of(message.reader.versions(first)[0])
-    leads_on = words.endswith((" ", ":", "=")) or PERCENT_FIELD.search(words) or "{}" in words
-    is_documented = any(
-        "args" in (ast.get_docstring(c.node) or "") for c in message.lineage.classes
-    )
-    return bool(leads_on) or message.is_prose(call.args[1]) or not is_documented
+    if words.endswith((" ", ":", "=")) or PERCENT_FIELD.search(words) or "{}" in words:
+        return True
+    if _READS_LATER_ARGUMENTS.search(message.scope.module.text):
+        return False
+    own = [each.node for each in message.lineage.classes]
+    is_documented = any("args" in (ast.get_docstring(each) or "") for each in own)
+    return not own or (message.is_prose(first) and not is_documented)

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import re
-import warnings
 from collections.abc import Iterator
 
 from errdiff.messages.lint.defect import Flaw, Problem
@@ -25,7 +24,7 @@ _LEADS_TO_EXAMPLE = re.compile(
 )
 _LEADS_TO_EMPTY_DICT = re.compile(
     r"(?i)\b(empty|dict\w*|mapping|set|use|pass|return|defaults?|or|be|not|than)\b"
-    r"( to| of| an?)?\W*$|`[^` ]*[=(]$"
+    r"( to| of| an?)?\W*$|`\w[^`]*[=(] ?$"
 )
 _FOLLOWS_EMPTY_DICT = re.compile(r"(?i)\W*(instead|\(?(an )?empty|or None)")
 _LEADS_TO_VALUE = re.compile(r"(?i)\b(got|received|found|given|but (is|was|has))\W*(\w+=)?$")
@@ -33,10 +32,8 @@ _GLUED = re.compile(r"[\w/][-_/.]?$")
 
 
 def check(message: Message) -> Iterator[Flaw]:
-    if _may_fill_it_itself(message):
-        return
     for version, text in zip(message.versions, message.texts, strict=True):
-        if "{" in text or "%" in text:
+        if ("{" in text or "%" in text) and not _may_fill_it_itself(message):
             lines: dict[int, Flaw] = {}
             for problem, found in _fields(message, version, text):
                 line = message.line_of(version, found.start())
@@ -107,16 +104,23 @@ def _is_named_field(message: Message, field: str, before: str, after: str) -> bo
         return not (is_told and isinstance(value, ast.Name) and _is_example(before, after))
     if own and all(map(message.scope.knows, own)):
         return not _ABOUT_TEMPLATES.search(before + after) or not _is_example(before, after)
-    if isinstance(value, ast.Name) and (not value.id.islower() or _GLUED.search(before)):
-        return False
+    if isinstance(value, ast.Name):
+        is_glued = re.search(
+            rf"[\w/][-_/.]?{re.escape(field)}|{re.escape(field)}[-_/.]?[\w/]",
+            before + field + after,
+        )
+        if is_glued or not value.id.islower():
+            return False
+    library = message.scope.library
+    if isinstance(value, ast.Attribute) and names <= {library.name, *library.aliases}:
+        return False  # a set of one of its constants
     return bool(names) and not _is_example(before, after)
 
 
 def _value_of(field: str) -> ast.expr | None:
     """None if the braces hold a set, a dict or prose."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = ast.parse(f'f"""{field}"""', mode="eval").body
+        parsed = ast.parse(f'f"""{field}"""', mode="eval").body
     except (SyntaxError, ValueError):
         return None
     match parsed:

@@ -7,16 +7,19 @@ from collections.abc import Iterator
 
 from errdiff.messages.lint.defect import Flaw
 from errdiff.messages.lint.message import Message
-from errdiff.messages.lint.names import Function, identifiers_in, last_name, parameters_of
+from errdiff.messages.lint.names import Function, last_name, looks_defined, parameters_of
 from errdiff.messages.lint.pieces import VALUE
 from errdiff.messages.lint.scope import Scope
 
 _NAME = r"[a-z][a-z\d_]*"
 _QUOTED = rf"[`'\"]+({_NAME})[`'\"]+"
 _KIND = r"(?:keyword )?(?:[Aa]rgument|[Pp]arameter|kwarg|arg|keyword)\b"
-_BLAMED = re.compile(
+_CALLED_ARGUMENT = re.compile(
     rf"{_QUOTED} {_KIND}|\b{_KIND} {_QUOTED}|\b[Tt]he ([a-z]+_{_NAME}) {_KIND}"
-    rf"|(?:^|\. )`({_NAME})` (?:must|should|cannot|can't|has to|needs to) "
+)
+_CONSTRAINED = re.compile(
+    rf"(?:^|\. )[`']({_NAME})[`'] (?:must|should|cannot|can't|has to|needs to) "
+    r"(?!(?:only )?be called)"
 )
 _ADVISED = re.compile(
     r"\b(?i:pass|passing|set|setting|use|using|specify|specifying|provide|with|try) "
@@ -34,70 +37,76 @@ _ELSEWHERE = re.compile(
 
 
 def check(message: Message) -> Iterator[Flaw]:
-    function = message.scope.function
     for version, text in zip(message.versions, message.texts, strict=True):
-        if _GONE.search(text):
-            continue
-        for found in _CALL.finditer(text) if "=" in text else ():
-            for name, meant in _unknown_keywords(message.scope, found[1], found[2]):
-                yield Flaw("unknown-argument", message.line_of(version, found.start()), name, meant)
-        if function is None:
-            continue
-        for found in [*_BLAMED.finditer(text), *_ADVISED.finditer(text)]:
+        for name, meant, position in _unknown_in(message.scope, text):
+            if not _GONE.search(text):
+                yield Flaw("unknown-argument", message.line_of(version, position), name, meant)
+
+
+def _unknown_in(scope: Scope, text: str) -> Iterator[tuple[str, str, int]]:
+    """Each name, the one that was probably meant, and its position."""
+    for found in _CALL.finditer(text) if "=" in text and "(" in text else ():
+        if called := _function_named(scope, found[1]):
+            known = {each.arg for each in parameters_of(called)}
+            for name in re.findall(rf"(?:^|, ?)({_NAME})=(?!=)", found[2]):
+                if name not in known:
+                    yield name, _nearest(name, called), found.start()
+    if function := scope.function:
+        patterns = [_CONSTRAINED]
+        patterns += [_ADVISED] * ("=" in text)
+        patterns += [_CALLED_ARGUMENT] * any(word in text for word in ("rg", "aram", "keyword"))
+        for found in (found for pattern in patterns for found in pattern.finditer(text)):
             name = found[found.lastindex or 0]
-            if _is_unknown(message.scope, function, name, text, found):
-                line = message.line_of(version, found.start(found.lastindex or 0))
-                yield Flaw("unknown-argument", line, name, _nearest(name, function))
+            if _is_unknown(scope, function, name, found):
+                yield name, _nearest(name, function), found.start(found.lastindex or 0)
 
 
-def _unknown_keywords(scope: Scope, called: str, inside: str) -> Iterator[tuple[str, str]]:
-    """In an example of a call to one of the library's functions."""
-    if scope.has_variable(called.partition(".")[0]):
-        return
-    library = scope.library
-    top = library.module(library.name) if called.startswith(f"{library.name}.") else None
-    found = (
-        library.find(top, called.partition(".")[2]) if top else library.find(scope.module, called)
-    )
+def _function_named(scope: Scope, name: str) -> Function | None:
+    """One of the library's, if its signature tells all that it takes."""
+    library, (first, _, rest) = scope.library, name.partition(".")
+    top = library.module(first) if rest else None
+    found = library.find(top, rest) if top else library.find(scope.module, name)
     if found is None or not isinstance(function := found.node, Function):
-        return
-    if not (function.args.kwarg or function.decorator_list):
-        for name in re.findall(rf"(?:^|, ?)({_NAME})=(?!=)", inside):
-            if name not in identifiers_in(function):
-                yield name, _nearest(name, function)
+        return None
+    is_open = function.args.kwarg or function.decorator_list
+    return None if is_open or scope.has_variable(first) else function
 
 
-def _is_unknown(
-    scope: Scope, function: Function, name: str, text: str, found: re.Match[str]
-) -> bool:
+def _is_unknown(scope: Scope, function: Function, name: str, found: re.Match[str]) -> bool:
     if name in scope.parameters or name in scope.assigned:
         return False
     around = [each for each in scope.outwards() if each.parent]
-    if any(name in each.identifiers for each in around):
+    if looks_defined(name, around[-1].source):
         return False
-    if _is_private(function) or function.args.kwarg or found.re is _ADVISED or scope.owner:
-        # Its callers' arguments are rightly named, and they may be anywhere.
-        is_near_miss = bool(_nearest(name, function, 0.8)) and not _ELSEWHERE.search(text)
-        is_own = scope.owner and function.name == "__init__" and not function.args.kwarg
-        if not (is_own and found.re is _BLAMED):
-            if is_near_miss and name not in around[-1].parent.identifiers:  # type: ignore[union-attr]
-                return True
-            is_foreign = _ELSEWHERE.search(text) and not _nearest(name, function, 0.8)
-            return not is_foreign and not scope.library.defines_anywhere(name)
-    own_names = "|".join(each.node.name for each in around)  # type: ignore[union-attr]
-    if _ELSEWHERE.search(re.sub(rf"[`'\"]*[\w.]*\b({own_names})\b(\(\))?[`'\"]*", "it", text)):
-        return not scope.library.defines_anywhere(name) and bool(_nearest(name, function))
-    return not _has_caller_with(scope, function, name)
-
-
-def _is_private(function: Function) -> bool:
-    return function.name.startswith("_") or bool(
-        re.match(r"check|validate|assert|verify", function.name)
+    own_names = rf"[`'\"]*[\w.]*\b({scope.name.replace('.', '|')})\b(\(\))?[`'\"]*"
+    may_be_anothers = function.args.kwarg or _ELSEWHERE.search(
+        re.sub(own_names, "it", found.string)
     )
+    is_misspelt = bool(_nearest(name, function, 0.8))
+    if may_be_anothers:
+        return is_misspelt and not scope.library.defines_anywhere(name)
+    if not scope.library.defines_anywhere(name):
+        return True
+
+    # It is some function's argument, and a helper rightly speaks of its callers' arguments.
+    if _has_caller_with(scope, function, name):
+        return False
+    is_shortened = any(each.endswith(f"_{name}") for each in scope.parameters)
+    if is_misspelt or is_shortened:
+        return not _is_helper(scope)
+    is_entry = not (scope.owner or scope.library.calls_anywhere(function.name))
+    is_likely = is_entry or bool(_nearest(name, function, 0.7))
+    return found.re is _CALLED_ARGUMENT and is_likely and not _is_helper(scope)
+
+
+def _is_helper(scope: Scope) -> bool:
+    return any(re.match(r"_(?!_)|check|validate|assert|verify", n) for n in scope.name.split("."))
 
 
 def _has_caller_with(scope: Scope, function: Function, name: str) -> bool:
-    for caller in ast.walk(scope.module.tree):
+    if not looks_defined(name, scope.module.text):
+        return False
+    for caller in ast.walk(scope.module.whole_tree):
         if isinstance(caller, Function) and any(p.arg == name for p in parameters_of(caller)):
             calls = (node for node in ast.walk(caller) if isinstance(node, ast.Call))
             if any(last_name(call.func) == function.name for call in calls):

@@ -17,7 +17,7 @@ _ENDINGS = re.compile(
     r"\.(io|org|com|dev|ai|net|co|readthedocs|py|json|toml|ya?ml|cfg|ini|txt|h5|so|h|js|log)\b"
 )
 _IS_GONE = re.compile(
-    r"(?i)[^.,;]{0,40}\b(deprecated|removed|no longer|renamed|moved|replaced|dropped"
+    r"(?i)[^.,;]{0,40}\b(deprecated|removed|no longer|renamed|moved|replaced|dropped|unavailable"
     r"|not (available|supported|exist|implemented))"
 )
 _WAS = re.compile(
@@ -60,6 +60,8 @@ def _missing(library: Library, name: str, parts: Sequence[str], steps: int = 0) 
         return None
     first, *rest = parts
     module = library.module(name)
+    if module and first in module.variables:
+        return None
     if module and first in module.definitions:
         return _missing_member(library, module, first, rest)
     if module and first in module.imports and module.imports[first] != f"{name}.{first}":
