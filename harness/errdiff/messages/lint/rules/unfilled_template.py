@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from errdiff.messages.lint.defect import Flaw, Problem
 from errdiff.messages.lint.message import Message
+from errdiff.messages.lint.names import last_name
 from errdiff.messages.lint.pieces import PERCENT_FIELD, Version
 
 _BRACES = re.compile(r"(?<![{$\\])\{([^{}\n]*)\}(?!\})")
@@ -46,7 +47,7 @@ def _may_fill_it_itself(message: Message) -> bool:
     """Or else the values that follow it are another rule's finding."""
     call = message.call
     if call is None or message.use == "warn":
-        return bool(call and call.args[1:] and message.exception == "UserWarning")
+        return bool(call and call.args[1:] and not last_name(call.args[1])[:1].isupper())
     if message.use == "log":
         return False
     if message.expression is not call or call.keywords:
@@ -135,9 +136,6 @@ def _value_of(field: str) -> ast.expr | None:
 
 def _is_tested_for(message: Message, field: str) -> bool:
     """As in `if "{epoch}" not in path`."""
-    if message.scope.function is None:
-        return False
-    return any(
-        isinstance(node, ast.Constant) and node.value == field
-        for node in ast.walk(message.scope.function)
-    )
+    quoted = rf"[\"']{re.escape(field)}[\"']"
+    use = rf"{quoted} (not )?in |(replace|count|find|index|with)\({quoted}|[=!]= {quoted}"
+    return bool(re.search(use, message.scope.source))

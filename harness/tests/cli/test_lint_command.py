@@ -1,0 +1,119 @@
+"""`errdiff lint`, as a user and as pre-commit call it."""
+
+import io
+import re
+import shlex
+import tarfile
+from pathlib import Path
+
+import pytest
+import toy
+
+UNFILLED = "def check(size):\n    raise ValueError('Got {size}')\n"
+STALE = "def old():\n    raise ValueError('Use `lib.gone` or `lib.check`')\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("UV_DEFAULT_INDEX", (tmp_path / "index").as_uri())
+    monkeypatch.setenv("UV_OFFLINE", "1")
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def places(finished):
+    return [(each["rule"], each["file"], each["line"]) for each in finished.json["findings"]]
+
+
+def test_a_checkout_is_linted_without_its_tests_and_environments(errdiff):
+    others = ["tests/a.py", "env/lib/a.py", "build/lib/a.py", ".tox/a.py"]
+    write({"src/lib/__init__.py": UNFILLED, "src/lib/build/old.py": STALE, "env/pyvenv.cfg": ""})
+    write(dict.fromkeys(others, UNFILLED) | {"src/lib/broken.py": "def (:\n"})
+    finished = errdiff("lint", ".", "--format=json")
+    assert (finished.code, finished.json["format"]) == (1, 1)
+    assert places(finished) == [
+        ("unfilled-template", "src/lib/__init__.py", 2),
+        ("unknown-name", "src/lib/build/old.py", 2),
+    ]
+    assert [each["file"] for each in finished.json["skipped"]] == ["src/lib/broken.py"]
+
+
+def test_the_hook_takes_several_files_and_knows_the_rest_of_their_library(errdiff):
+    write({"lib/__init__.py": UNFILLED, "lib/old.py": STALE, "lib/broken.py": "(\n"})
+    hooks = (Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text()
+    _, *command = shlex.split(re.search("entry: (.*)", hooks)[1])
+    finished = errdiff(*command, "lib/old.py", "lib/broken.py")
+    assert finished.code == 1
+    assert finished.out == (
+        "lib/old.py:2: unknown-name: the library has no `lib.gone`\n"
+        "  shown: ValueError: Use `lib.gone` or `lib.check`\n\n"
+        "Skipped lib/broken.py:1: '(' was never closed\n\n"
+        "1 defect in 1 file: 1 unknown-name. 1 file skipped.\n"
+    )
+
+
+def test_rules_are_selected_and_ignored(errdiff):
+    write({"a.py": UNFILLED})
+    assert errdiff("lint", "a.py", "--select=never-raised,unfilled-template").code == 1
+    finished = errdiff("lint", "a.py", "--ignore", "unfilled-template")
+    assert (finished.code, finished.out) == (0, "No defects in 1 file.\n")
+
+
+def test_a_message_stays_text(errdiff):
+    write({"a,b.py": "raise ValueError('```\\x1b 5% \\n::stop::\\ud800 now', 1)"})
+    annotation, _ = errdiff("lint", ".", "--format=github").out.splitlines()
+    assert annotation.startswith("::error file=a%2Cb.py,line=1,title=tuple-message::")
+    assert "5%25" in annotation and "\x1b" not in annotation
+    assert "\n````text\n" in errdiff("lint", ".", "--format=markdown").out
+
+
+def test_a_requirement_is_fetched_alone_and_not_run(errdiff, tmp_path):
+    source = UNFILLED + f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    wheel = toy.publish(tmp_path / "index", "lib", "1.0", source, "Requires-Dist: absent\n")
+    toy.publish(tmp_path / "index", "lib", "2.0", "", "Requires-Python: >=3.99\n")
+    for target in ("lib<2", wheel):
+        found = places(errdiff("lint", target, "--format=json"))
+        assert found == [("unfilled-template", "lib/__init__.py", 2)]
+    assert errdiff("lint", "lib").code == 0
+    assert "try 2.0" in errdiff("lint", "lib==3").err
+    assert not Path("ran").exists()
+
+
+def test_a_source_archive_is_not_built(errdiff):
+    with tarfile.open("lib-1.0.tar.gz", "w:gz") as archive:
+        for name, text in {"setup.py": "1 / 0", "src/lib/__init__.py": UNFILLED}.items():
+            member = tarfile.TarInfo(f"lib-1.0/{name}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    found = places(errdiff("lint", "lib-1.0.tar.gz", "--format=json"))
+    assert found == [("unfilled-template", "lib/__init__.py", 2)]
+
+
+def test_several_processes_find_what_one_does(errdiff):
+    write({f"lib/m{index}.py": UNFILLED for index in range(300)} | {"lib/zz.py": "("})
+    one, two = (errdiff("lint", "lib", "--format=json", f"-j{count}") for count in (1, 2))
+    assert one.json == two.json
+    assert (len(places(two)), len(two.json["skipped"])) == (300, 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["./absent"], "is no path that exists"),
+        (["absent.py"], "is no path that exists"),
+        (["absent"], "neither a path that exists nor a package"),
+        (["empty"], "no Python file"),
+        (["torn.whl"], "can't be unpacked"),
+        (["empty", "--select=tuple-mesage"], "did you mean `tuple-message`"),
+    ],
+)
+def test_a_bad_call_is_one_sentence(errdiff, arguments, words):
+    write({"empty/notes.txt": "", "torn.whl": "PK"})
+    finished = errdiff("lint", *arguments)
+    assert finished.code == 2
+    assert words in finished.err
