@@ -11,7 +11,7 @@ from errdiff.messages.raising_line import RaisingLine
 from errdiff.model.facts import CaseFacts
 from errdiff.model.result import Diagnostic, Result, Role
 
-Kind = Literal["outcome", "type", "message", "place", "traceback"]
+Kind = Literal["outcome", "type", "message", "place", "traceback", "defect"]
 Labels = tuple[str, str]
 
 WORST_FIRST: tuple[Grade, ...] = ("worse", "mixed", "better", "neutral")
@@ -34,6 +34,8 @@ class Change(Struct, frozen=True, kw_only=True):
     @property
     def kind(self) -> Kind:
         """The gravest thing that differs."""
+        if self.after.outcome is None:  # it was read from source, and not run
+            return "defect"
         if self.before.outcome != self.after.outcome:
             return "outcome"
         if self.before.type != self.after.type:

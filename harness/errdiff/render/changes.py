@@ -68,7 +68,8 @@ def _witnesses(change: Change) -> str:
 
 
 def _places(change: Change) -> list[str]:
-    if place := change.raised_at or change.was_raised_at:
+    place = change.raised_at or change.was_raised_at
+    if place and change.kind != "defect":  # which is named by its place
         return [f"{'raised' if change.raised_at else 'was raised'} at {place.file}:{place.line}"]
     return []
 

@@ -37,6 +37,7 @@ _KINDS = {
     "type": "another exception",
     "message": "another message",
     "place": "another statement",
+    "defect": "a new defect in a message",
     "traceback": "another length of traceback",
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from errdiff.messages.changes import Change
 from errdiff.messages.grading import Grading, Reason
+from errdiff.render.defects import explanation
 
 _EXAMPLES = 4
 
@@ -88,6 +89,8 @@ def reasons_of(graded: Grading | Change) -> tuple[str, ...]:
 
 def _worded(reason: Reason) -> str:
     rule, fields = reason.finding.rule, reason.finding.fields
+    if rule == "defect":
+        return f"brings a defect ({fields['defect'].rule}): {explanation(fields['defect'])}"
     template = _STATEMENTS.get(rule) or _ADVANTAGES[rule][reason.effect == "loss"]
     if "facts" in fields:
         fields = {"facts": _facts(fields.get("kind"), fields["facts"])}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from errdiff.messages.statements.pairing import StatementChange, Status
 from errdiff.messages.statements.statement import ErrorStatement, Unread
 from errdiff.render import github, markdown
-from errdiff.render.text import printable
+from errdiff.render.text import one_line
 
 Marked = Sequence[tuple[StatementChange, bool]]  # each with whether anything reached it
 
@@ -39,7 +39,7 @@ def statements_text(marked: Marked, limit: int = LISTED) -> str:
         lines += [f"  {line}" for line in _wordings(change)]
         if change.lost:
             lines.append(f"  no longer shows {_lost(change)}")
-        blocks.append("\n".join(map(_one_line, lines)))
+        blocks.append("\n".join(map(one_line, lines)))
     return "\n\n".join([*blocks, *_rest(marked, limit)])
 
 
@@ -91,7 +91,7 @@ def annotations(marked: Marked, checkout_paths: Mapping[str, str]) -> list[str]:
 def unread_line(unread: Unread) -> str:
     """Plain words, for a list of either form."""
     place = f"{unread.file}:{unread.line}" if unread.line else unread.file
-    return _one_line(f"{place}: {unread.complaint}")
+    return one_line(f"{place}: {unread.complaint}")
 
 
 def _by_weight(marked: Marked) -> Marked:
@@ -135,7 +135,7 @@ def _wordings(change: StatementChange) -> list[str]:
         differences = (i for i, pair in enumerate(zip(*texts, strict=False)) if len(set(pair)) > 1)
         start = max(0, next(differences, min(map(len, texts))) - _LEAD_IN)
     return [
-        _one_line(f"{sign} {_class_of(s)}{': ' if s.wording else ''}{_cut(s.wording, start)}")
+        one_line(f"{sign} {_class_of(s)}{': ' if s.wording else ''}{_cut(s.wording, start)}")
         for sign, s in present.items()
     ]
 
@@ -149,11 +149,6 @@ def _class_of(statement: ErrorStatement) -> str:
 def _cut(text: str, start: int = 0) -> str:
     end = start + _WORDING_LIMIT
     return f"{'...' if start else ''}{text[start:end]}{'...' if text[end:] else ''}"
-
-
-def _one_line(text: str) -> str:
-    """A literal may hold half a surrogate pair, which no stream would take."""
-    return printable(text.replace("\n", "\\n")).encode(errors="backslashreplace").decode()
 
 
 def _side_json(statement: ErrorStatement | None) -> dict[str, object] | None:

@@ -18,8 +18,9 @@ from errdiff.messages.gaps import Gap
 from errdiff.messages.raising_line import raising_line
 from errdiff.model.result import Result
 from errdiff.model.run import Run
+from errdiff.workflows.compare.defects import as_change, new_defects
 from errdiff.workflows.compare.sides import Side
-from errdiff.workflows.compare.source import SourceComparison, compare_source
+from errdiff.workflows.compare.source import SourceComparison, checkout_paths, compare_source
 from errdiff.workflows.compare.suite import SuiteComparison, compare_tests
 from errdiff.workflows.compare.workflow import compare_runs, replay_cases
 
@@ -63,8 +64,24 @@ def compare_whole(
         old_lines, new_lines = (_reached(run) for run in runs)
         if suite:
             old_lines, new_lines = old_lines | suite.old_reached, new_lines | suite.new_reached
-        comparison.source = _coverage(source, old_lines, new_lines)
+        _add_defects(comparison, source)
+        files = {change.raised_at.file for change in comparison.changes if change.raised_at}
+        paths = source.checkout_paths | checkout_paths(sides[1], files)
+        comparison.source = _coverage(source, old_lines, new_lines, paths)
     return comparison
+
+
+def _add_defects(comparison: Comparison, source: SourceComparison) -> None:
+    """But for those whose statement a case or a test has shown to be worse already."""
+    regressions = (change.raised_at for change in comparison.changes if change.is_regression)
+    places = {(place.file, place.line) for place in regressions if place}
+    shown = [statement for statement in source.new if statement.is_among(places)]
+    changes = [
+        as_change(defect, (comparison.old, comparison.new))
+        for defect in new_defects(source)
+        if not any(statement.is_among({(defect.file, defect.line)}) for statement in shown)
+    ]
+    comparison.changes = worst_first([*comparison.changes, *changes])
 
 
 def _add_tests(
@@ -105,7 +122,9 @@ def _reached(run: Run) -> _Lines:
     return {place for result in run.results if result.raw for place in result.raw.reached}
 
 
-def _coverage(source: SourceComparison, old_lines: _Lines, new_lines: _Lines) -> SourceCoverage:
+def _coverage(
+    source: SourceComparison, old_lines: _Lines, new_lines: _Lines, paths: dict[str, str]
+) -> SourceCoverage:
     read_before = {statement.file for statement in source.old}
     statements = source.new
     return SourceCoverage(
@@ -116,5 +135,5 @@ def _coverage(source: SourceComparison, old_lines: _Lines, new_lines: _Lines) ->
         changes=source.marked(old_lines, new_lines),
         unread=source.unread,
         is_newly_unread=any(each.file in read_before for each in source.unread),
-        checkout_paths=source.checkout_paths,
+        checkout_paths=paths,
     )
