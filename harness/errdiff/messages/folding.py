@@ -30,6 +30,8 @@ def _what_changed(change: Change) -> object:
     by_place = change.was_raised_at, change.raised_at, change.before.type, change.after.type
     if change.was_raised_at and (change.raised_at or change.after.outcome == "passes"):
         return kind, by_place
+    if not (change.was_raised_at or change.raised_at):
+        return kind, by_place, change.before.text, change.after.text
     return kind, by_place, _without_numbers(change.before), _without_numbers(change.after)
 
 

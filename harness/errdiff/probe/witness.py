@@ -40,7 +40,7 @@ class Witness:
         self._previous_hook = sys.excepthook
         sys.excepthook = self._hook
         if self._previous_hook is sys.__excepthook__:  # a library's own hook may call either
-            sys.__excepthook__ = sys.excepthook  # type: ignore[misc]
+            sys.__excepthook__ = sys.excepthook
         atexit.register(self._at_exit)
 
     def watch_this_process(self, at_start: "Optional[Callable[[FrameType], None]]" = None) -> None:

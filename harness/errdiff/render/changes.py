@@ -18,6 +18,7 @@ from errdiff.render.word_diff import Piece, word_diff
 
 FORMAT = 1
 _CONTEXT_LINES = 2
+_NAMED_WITNESSES = 4
 
 
 def change_text(change: Change, title: str | None = None) -> str:
@@ -63,8 +64,10 @@ def subject(about: Change | Gap) -> str:
 
 
 def _witnesses(change: Change) -> str:
-    others = len(change.also)
-    return f", and {others} more ({others + 1} in all)" if others else ""
+    others = [subject(each) for each in change.also]
+    if len(others) > _NAMED_WITNESSES:
+        return f", and {len(others)} more ({len(others) + 1} in all)"
+    return "".join(f", {other}" for other in others)
 
 
 def _places(change: Change) -> list[str]:
