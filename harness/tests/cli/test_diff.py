@@ -128,7 +128,7 @@ def test_a_cell_keeps_its_table_whole():
 
 
 def test_a_comment_fits_on_a_pull_request():
-    old = [result(f"case-{index}", "2 " * 900) for index in range(100)]
+    old = [result(f"case-{index}", f"{index} " * 900) for index in range(100)]
     comment = comparison_markdown(compared(old, [result(each.case, "Bad") for each in old]))
     assert len(comment) < COMMENT_LIMIT + 1000
     assert "No room for" in comment
