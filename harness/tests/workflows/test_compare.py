@@ -69,11 +69,14 @@ def test_a_lost_clue_is_worse_and_only_the_change_is_run_again(errdiff, make_cas
     )
     assert change["reasons"][0] == "loses the clue “both lengths”"
     assert run.json["unchanged"] == 3
-    assert run.json["notes"] == ["Laid over toy-2."]
+    assert run.json["notes"] == [
+        "Laid over toy-2.",
+        "The source of toylib was read. Errors from compiled code aren't counted.",
+    ]
     assert [(m["package"], m["old"], m["new"]) for m in run.json["moved"]] == [
         ("toylib", "1.0", "2.0")
     ]
-    again = run.err.partition("Confirming 2 results")[2].splitlines()[1:]
+    again = run.err.partition("Confirming 2 results")[2].partition("Looking")[0].splitlines()[1:]
     assert [line.split()[2:4] for line in again] == [["toy/add", "broken"]] * 2
 
 
