@@ -29,6 +29,10 @@ _ADVANTAGES = {
         "now comes from the library's own check, not from a kernel or a dependency",
         "now comes from a kernel or a dependency, not from the library's own check",
     ),
+    "stock-phrase": (
+        "now explains itself, in place of Python's stock phrase",
+        "no longer explains itself, and gives only Python's stock phrase",
+    ),
     "names": ("now names {facts}", "no longer names {facts}"),
     "echo": ("now repeats what was passed: {facts}", "no longer repeats what was passed: {facts}"),
     "received": ("now says what it got: “{words}”", "no longer says what it got: “{words}”"),

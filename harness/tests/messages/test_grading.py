@@ -59,6 +59,14 @@ WORSE = [
     ),
     (raises("Bad {a}."), raises("Bad {a} {b}."), "prints an unfilled template: {b}"),
     (PLAIN, raises("No depth [Op:Conv]", "OpError"), "not from the library's own check"),
+    (raises("Bad input of size 300."), raises("Bad input of size."), "loses the value 300"),
+    (raises("Bad float32[2,4]."), raises("Bad float32."), "loses the shape [2,4]"),
+    (raises("Bad input. Dense needs more."), raises("Bad input. None needs more."), "name: None"),
+    (
+        raises("Bad input."),
+        raises("Expected a.dim() == b.dim() to be true, but got false.", "RuntimeError"),
+        "becomes an accident inside the library (RuntimeError)",
+    ),
     (raises("Bad int32 input."), PLAIN, "loses the dtype int32"),
     (raises("Bad input for word_table."), PLAIN, "no longer names the user's name word_table"),
     (raises("Bad input for 'Tagger'."), PLAIN, "no longer names the user's name Tagger"),
@@ -99,6 +107,11 @@ WORSE = [
 NEUTRAL = [
     (raises("Use `old.nn.flat`."), raises("Use `nn.flat`.")),
     (raises("Bad input. Please file a bug."), PLAIN),
+    (raises("Bad input. Please report a defect."), PLAIN),
+    (raises("Bad input. Consider opening an issue."), PLAIN),
+    (raises("It needs to be flattened."), raises("It needs to beflattened.")),
+    (raises("Bad mode 'up'. Got 'up' instead."), raises("Bad mode 'up'.")),
+    (raises("Not in the range of [-1, 0]."), raises("Not in the range.")),
     (raises("Bad input. Try running eagerly."), PLAIN),
     (raises("Bad input.\nArguments received by f():\n  • x=(2, 3), dtype=int32"), PLAIN),
     (raises("Must be a tuple of 2 ints, in [0, 1]."), raises("Must be a pair: a tuple of ints.")),
@@ -334,6 +347,11 @@ def test_frames_tell_what_words_alone_cannot():
 
     lacks = raises("'list' object has no attribute 'rank'", "AttributeError", statement="f(x.rank)")
     assert grades(PLAIN, lacks, check, RaiseSite("library", "y.rank")) == ("neutral", "worse")
+
+    imitated = raises("This 'Tagger' has no attribute 'score'", "AttributeError")
+    miscalled = raises("_go() missing 1 required positional argument: 'tree'", "TypeError")
+    assert grades(ragged, imitated, check, check) == ("neutral", "worse")
+    assert grades(ragged, miscalled, check, compiled) == ("neutral", "worse")
 
     fixed = RaiseSite("library", 'raise ValueError("Bad input, see notes 17 and 12.")')
     numbered = raises("Bad input, see notes 17 and 12.")

@@ -80,7 +80,7 @@ def _advantages(
     if ours.outcome != theirs.outcome:
         return
     yield from blemishes.advantages(side, other, case.code)
-    if side.origin != "accident":  # whatever an accident mentions, it does so by chance
+    if _has_own_words(side, other):
         yield from advice.advantages(side, other)
         yield from demands.advantages(side, other)
         yield from subjects.advantages(side, other, user)
@@ -88,6 +88,14 @@ def _advantages(
         yield from advice.explanations(side, other)
     yield from location.advantages(side, other, script)
     yield from length.advantages(side, other)
+
+
+def _has_own_words(side: Contender, other: Contender) -> bool:
+    """Whatever the interpreter mentions, it does so by chance. A mended space says nothing new."""
+    ours, theirs = side.gist, other.gist
+    if side.origin == "accident" or (side.origin == "stock" and is_rewritten(ours, theirs)):
+        return False
+    return ours == theirs or ours.replace(" ", "") != theirs.replace(" ", "")
 
 
 def _is_rewritten(before: Contender, after: Contender) -> bool:

@@ -47,14 +47,13 @@ def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
     """A sentence that no pattern knows, beside all that the other side says."""
     if not (other.sentences and says_all_of(side.gist, other.gist)):
         return
-    if len(side.sentences) <= len(other.sentences) and other.gist not in side.gist:
-        return
     known = stems(other.gist)
     for sentence in side.sentences:
+        rest = side.gist.replace(sentence, "")
+        is_further = other.gist in side.gist or (known and says_all_of(rest, other.gist))
+        is_advice = _CAUSE.search(sentence) or _REMEDY.search(sentence)
         added = len(stems(without_reprs(sentence)) - known)
-        if added >= _WORDS_THAT_EXPLAIN and not (
-            _CAUSE.search(sentence) or _REMEDY.search(sentence)
-        ):
+        if is_further and not is_advice and added >= _WORDS_THAT_EXPLAIN:
             weight = Weight.PLAIN if added >= len(known) else Weight.SLIGHT
             yield Advantage(finding("explanation", words=shortened(sentence)), weight)
             return

@@ -18,7 +18,11 @@ _BLEMISHES = {
     ),
     # After `=`, `:` or a bracket it is an empty value, truly reported.
     "empty-quotation": re.compile(r"""(?<=\w )(?:''|""|``)(?=[ .,:;)]|$)""", re.MULTILINE),
-    "none-as-name": re.compile(rf"""(?i:\b{_NAMED}) (['"`])None\1|\b(?:named|with name) None\b"""),
+    "none-as-name": re.compile(
+        rf"""(?i:\b{_NAMED}) (['"`])None\1|\b(?:named|with name) None\b"""
+        r"|^None(?= (?:expect|require|need)(?:s|e?d)\b)",
+        re.MULTILINE,
+    ),
     # One that is labelled as an id stands in for nothing.
     "bare-object-id": re.compile(r"(?<![\w/])(?<!id=)(?<!id': )<id>|<[\w.]+ object at 0x<id>>"),
 }

@@ -23,7 +23,7 @@ DEMAND = re.compile(
 _IMPLIED = re.compile(
     r"(?i:can ?not (?:be|have|contain)|can't (?:be|contain)|not in (?:range )?[\[(]|not allowed"
     r"|out of (?:bounds|range)|exceeds?\b|mis-?match|not match|incompatible"
-    r"|differ|\bonly\b)| [<>!]=? "
+    r"|differ|not support|\bonly\b)| [<>!]=? "
 )
 _FORMS = {
     "an integer": r"int(?:eger)?s?",
@@ -77,7 +77,7 @@ def _choices(side: Contender, other: Contender) -> list[str]:
     found = _CHOICES.search(side.gist)
     if not found or _CHOICES.search(other.gist):
         return []
-    is_offered = found[0][0].isalpha() or DEMAND.search(side.gist[: found.end()])
+    is_offered = found[0][0].isalpha() or DEMAND.search(side.gist[: found.start()])
     choices = [word for word in re.findall(r"[\w.-]+", found[0]) if word != "or"][:20]
     theirs = without_reprs(other.gist)
     is_known = 2 * sum(mentions(choice, theirs) for choice in choices) >= len(choices)

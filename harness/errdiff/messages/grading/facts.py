@@ -17,8 +17,11 @@ from errdiff.model.finding import finding
 _SIZE = r"(?:-?\d+|None|\?)"
 _SHAPE = re.compile(
     rf"(?<![\w\]])[(\[]{_SIZE}(?:(?:, ?{_SIZE})+,?|,)[)\]]|(?<![\w.])[1-9]\d*(?: ?x ?\d+)+\b"
+    r"|(?<=[ft](?:16|32|64))\[\d+(?:,\d+)*\]"  # after its dtype
 )
-_RANGE = re.compile(r"\b(?:range|interval|between|in) [(\[][^()\[\]]{1,40}[)\]]|\([\d., ]+\) range")
+_RANGE = re.compile(
+    r"\b(?:range|interval|between|in)(?: of)? [(\[][^()\[\]]{1,40}[)\]]|\([\d., ]+\) range"
+)
 _NUMBER = re.compile(r"(?<![\w.:/#%-])-?\d+(?:\.\d+)?(?![\w/]|\.\d)")
 # Numbers that count the library's own things, or are no quantity at all.
 _NUMBERED = ("line", "input", "output", "position", "step", "node", "version", "python", "errno")
@@ -40,6 +43,7 @@ _RECEIVED = re.compile(
 )
 _BETWEEN_SIZES = r"(?:,? ?(?:None, ?|\?, ?){0,8}(?<=[, ])| ?x ?| by )"
 _BRACKETED = re.compile(r"\([^()]*\)|\w=\d+")  # a value within a rule: "the rank (3)"
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _POSITION = re.compile(r"(?i)\b(?:axis|dim|dimension) \d\b")  # a value only if the user passed it
 _QUOTED = re.compile(
     r"""(?<!attribute )(?<!argument )(?<![\w'"])['"]([\w./-]{2,80})(?::\d)?['"](?!: )"""
@@ -78,8 +82,10 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
     elif is_addition and (quoted := _surplus(_quotations, _mentions_quotation, side, other)):
         if not set(quoted) & {*user.names, *user.keywords, *user.callees}:  # those count as names
             yield _advantage("value", quoted, is_plain=True)
-    elif values:
-        yield _advantage("value", values, is_plain=False)
+    elif values:  # a lone number matters where it is all that the message reported
+        is_stated = _has_number(values[0], _ASIDE.sub(" ", in_words))
+        is_all = is_bare and is_addition and not re.search(r"\w=\S", other.gist)
+        yield _advantage("value", values, is_stated and is_all)
     if dtypes := _surplus(lambda one: DTYPE.findall(_plain(one)), _mentions_dtype, side, other):
         is_added = is_addition and DTYPE.search(in_words) is not None
         yield _advantage("dtype", dtypes, is_added and not _ANY_DTYPE.search(other.gist))
@@ -147,7 +153,7 @@ def _echoes(side: Contender, user: Written) -> list[str]:
 
 
 def _is_known(report: str, other: Contender) -> bool:
-    words = re.findall(r"[\w.]*\w", report)[1:]
+    words = [word for word in re.findall(r"[\w.]*\w", report)[1:] if word != "instead"]
     return bool(words) and mentions(words[-1], other.gist)
 
 

@@ -11,7 +11,7 @@ _STEM = 5
 _BOILERPLATE = re.compile("|".join([*wording.BOILERPLATE, r"https?://\S+"]), re.MULTILINE)
 # It fits any error, so it is no remedy for this one.
 _STOCK_ADVICE = re.compile(
-    r"\b(?:(?:file|open|submit|raise) an? (?:\w+ )?(?:bug|issue)|report (?:this|it|a bug)"
+    r"\b(?:(?:fil|open|submit|rais)(?:e|t?ing)? an? (?:\w+ )?(?:bug|issue)|report (?:this|it|an?)\b"
     r"|run\w*(?: \w+){0,3}[ _]eagerly|contact (?:us|the)|try again|for debugging"
     r"|for (?:more|further) (?:info|detail|help))"
     r"|^\W*(?:please )?(?:see|refer to|consult)\b",

@@ -9,7 +9,7 @@ from errdiff.libraries import wording
 from errdiff.model.observation import Observation
 from errdiff.model.result import Diagnostic
 
-Origin = Literal["check", "below", "compiled", "accident", "unknown"]
+Origin = Literal["check", "below", "compiled", "stock", "accident", "unknown"]
 
 # The interpreter's own words, which no library's author chose.
 _INTERPRETER_SAYS = {
@@ -35,6 +35,13 @@ _INTERPRETER_SAYS = {
 }
 # A missing key is printed as it is; a deliberate KeyError is a sentence.
 _BARE_KEY = re.compile(r"\A(?:\S+(?: \S+)?|[(<].*[)>])\Z|(?:^|\\n|\[1m)<id>(?:$|\\)", re.MULTILINE)
+# Python's own words too, but they point at a call, which may well be the user's.
+_MISCALLED = re.compile(
+    r"[\w<>.]+\(\) (?:missing \d+ required|takes .* (?:was|were) given"
+    r"|got (?:an unexpected keyword|multiple values for) argument)"
+)
+# A library's `__getattr__` imitates the interpreter, and says no more than it does.
+_NO_ATTRIBUTE = re.compile(r".{0,80} has no attribute '\w+'")
 _ACCIDENT_BELOW = re.compile("|".join(wording.ACCIDENTS))
 _KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
 _PASSED_ON = re.compile("|".join(wording.PASSED_ON))
@@ -90,6 +97,8 @@ def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | N
         return "unknown"
     if _is_accident(diagnostic, said, site):
         return "accident"
+    if len(said) == 1 and (_NO_ATTRIBUTE.fullmatch(said[0]) or _MISCALLED.match(said[0])):
+        return "stock"
     if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
         return "below"
     code = site.code if site and site.place == "library" else ""

@@ -7,7 +7,7 @@ from functools import partial
 from errdiff.messages.grading.demands import DEMAND
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.facts import DTYPE
-from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
+from errdiff.messages.grading.gist import mentions, says_all_of, stems, without_reprs
 from errdiff.messages.grading.written import Written
 from errdiff.model.finding import finding
 
@@ -17,6 +17,7 @@ _BLAMED = re.compile(
     rf"|(?:Expected|value for|[Ii]nvalid) `(\w+)`|`(\w+)` (?:must|should|cannot|has to|needs)"
 )
 _BUILT_IN = ("int", "float", "str", "bool", "list", "tuple", "dict", "object")  # named as types
+_WORDS_AROUND_A_NAME = 1
 _REPORTED = re.compile(r"(?:[Rr]eceived|[Gg]ot):? `?([A-Za-z_]\w*)=")
 
 
@@ -46,7 +47,10 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
         yield _advantage("name", chosen, Weight.PLAIN if is_first or is_addition else Weight.SLIGHT)
     callees = tuple(name for name in user.callees if name not in (*chosen, *_BUILT_IN))
     if functions := surplus(partial(_standing_out, callees)):
-        yield _advantage("function", functions, Weight.PLAIN if is_addition else Weight.SLIGHT)
+        # The traceback shows it anyway, so it counts only where the edit did little else.
+        besides = stems(side.gist) - stems(other.gist) - stems(" ".join(functions))
+        is_the_point = is_addition and len(besides) <= _WORDS_AROUND_A_NAME
+        yield _advantage("function", functions, Weight.PLAIN if is_the_point else Weight.SLIGHT)
 
 
 def _advantage(kind: str, names: list[str], weight: Weight) -> Advantage:

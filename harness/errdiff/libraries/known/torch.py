@@ -1,0 +1,16 @@
+"""PyTorch's habits of wording."""
+
+from errdiff.libraries.record import Wording
+
+WORDING = Wording(
+    boilerplate=(
+        r"\(Could this error message be improved\?[^)]*\)",
+        r"^ +didn't match because some of the .*",  # under each overload of a list
+    ),
+    passed_on=(
+        r"\w+\(\) received an invalid combination of arguments",
+        r"Dimension out of range \(expected to be in range",
+    ),
+    # A check that was given no message prints its condition.
+    accidents=(r"Expected .+ to be true, but got false",),
+)
