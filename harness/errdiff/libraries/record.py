@@ -52,6 +52,7 @@ class Wording:
     kernel_marks: tuple[str, ...] = ()  # what shows that a kernel, and no check, chose the words
     passed_on: tuple[str, ...] = ()  # its messages that libraries built on it let through
     accidents: tuple[str, ...] = ()  # those of them that say as little as the interpreter's
+    stock_phrases: tuple[str, ...] = ()  # those that it gives for many an unrelated mistake
     bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things
     workings: tuple[str, ...] = ()  # what looks like the user's shapes and dtypes, and isn't
     dtype_names: Mapping[str, str] = field(default_factory=dict)  # its own, by NumPy's

@@ -7,7 +7,7 @@ WORDING = Wording(
         r"\(Could this error message be improved\?[^)]*\)",
         r"^ +didn't match because some of the .*",  # under each overload of a list
     ),
-    passed_on=(
+    stock_phrases=(
         r"\w+\(\) received an invalid combination of arguments",
         r"Dimension out of range \(expected to be in range",
     ),

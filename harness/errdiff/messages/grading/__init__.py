@@ -14,7 +14,7 @@ from errdiff.messages.grading import (
     subjects,
 )
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
-from errdiff.messages.grading.gist import is_rewritten
+from errdiff.messages.grading.gist import is_rewritten, is_terse
 from errdiff.messages.grading.origin import RaiseSite
 from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
 from errdiff.messages.grading.written import Written, written_in
@@ -59,7 +59,7 @@ def grade(
         gains, losses = [], []
     rewritten = _is_rewritten(before, after)
     if gains or losses:
-        return weigh(gains, losses, rewritten)
+        return weigh(gains, losses, rewritten, (is_terse(before.gist), is_terse(after.gist)))
     if rewritten:
         return undecided(finding("rewritten"))
     return undecided(_why_neutral(old, new, before, after))
@@ -93,7 +93,7 @@ def _advantages(
 def _has_own_words(side: Contender, other: Contender) -> bool:
     """Whatever the interpreter mentions, it does so by chance. A mended space says nothing new."""
     ours, theirs = side.gist, other.gist
-    if side.origin == "accident" or (side.origin == "stock" and is_rewritten(ours, theirs)):
+    if side.origin == "accident" or (side.origin == "stock" and other.origin != "stock"):
         return False
     return ours == theirs or ours.replace(" ", "") != theirs.replace(" ", "")
 

@@ -21,7 +21,7 @@ def advantages(side: Contender, other: Contender) -> Iterator[Advantage]:
         return
     if other.origin == "accident" and side.origin != "accident":
         yield Advantage(finding("accident", type=theirs.short_type))
-    elif (side.origin, other.origin) == ("check", "stock") and is_rewritten(side.gist, other.gist):
+    elif other.origin == "stock" and side.site and side.origin in ("check", "compiled", "unknown"):
         yield Advantage(finding("stock-phrase"), Weight.PLAIN)
     elif _is_own_check(side, other):
         yield Advantage(finding("own-check"), Weight.PLAIN)

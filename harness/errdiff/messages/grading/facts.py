@@ -11,6 +11,7 @@ from errdiff.libraries import BY_MODULE, wording
 from errdiff.messages.grading.demands import DEMAND, shortened
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
+from errdiff.messages.grading.origin import RaiseSite
 from errdiff.messages.grading.written import Written
 from errdiff.model.finding import finding
 
@@ -48,6 +49,7 @@ _POSITION = re.compile(r"(?i)\b(?:axis|dim|dimension) \d\b")  # a value only if 
 _QUOTED = re.compile(
     r"""(?<!attribute )(?<!argument )(?<![\w'"])['"]([\w./-]{2,80})(?::\d)?['"](?!: )"""
 )
+_LONG_LIST = re.compile(r"(?:'[\w./-]{1,80}', ){5,}'[\w./-]*'")  # of choices
 _TYPE_OF_VALUE = re.compile(r"(?:of|with) type '?<class '[\w.]+'>")
 _LIMIT = 50
 
@@ -64,11 +66,11 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
     is_addition = says_all_of(side.gist, other.gist)
     in_words = without_reprs(side.gist)
     if is_bare and is_addition and values:
-        values = [n for n in _numbers(_plain(side), side) if not _mentions_value(n, other)]
+        values = [n for n in _numbers(_plain(side), side.site) if not _mentions_value(n, other)]
         values = list(dict.fromkeys(values))
 
     if shapes:
-        is_first = not _shapes(other) and len(_shapes(side)) > 1
+        is_first = not _shapes(other) and (len(_shapes(side)) > 1 or bool(received and not also_received))
         is_added = is_addition and any(shape in in_words for shape in shapes)
         yield _advantage("shape", shapes, is_bare or is_first or is_added)
     elif len(values) > 1:
@@ -112,6 +114,7 @@ def _advantage(kind: str, facts: list[str], is_plain: bool) -> Advantage:
 def _quotations(side: Contender) -> list[str]:
     """Authors quote what they interpolate. A type beside a value is a detail."""
     text = DEMAND.sub(" ", _TYPE_OF_VALUE.sub(" ", without_reprs(side.gist)))
+    text = _LONG_LIST.sub(" ", text)
     fixed = side.site.fixed_words if side.site else ""
     found = (word for word in _QUOTED.findall(text) if not DTYPE.fullmatch(word))
     return [word for word in found if word != "None" and word not in fixed]
@@ -130,19 +133,19 @@ def _shapes(side: Contender) -> list[str]:
 
 
 def _values(side: Contender) -> list[str]:
-    return _numbers(_POSITION.sub(" ", _plain(side)), side)
+    return _numbers(_POSITION.sub(" ", _plain(side)), side.site)
 
 
-def _numbers(plain: str, side: Contender) -> list[str]:
+def _numbers(plain: str, site: RaiseSite | None = None) -> list[str]:
     """Not the numbers of its fixed words, nor those of the rule that it states."""
-    fixed = _NUMBER.findall(side.site.fixed_words) if side.site else []
+    fixed = _NUMBER.findall(site.fixed_words) if site else []
     text = _NOT_A_VALUE.sub(" ", _SHAPE.sub(" ", without_reprs(plain)))
     reported = DEMAND.sub(lambda demand: " ".join(_BRACKETED.findall(demand[0])), text)
     return [number for number in _NUMBER.findall(reported) if number not in fixed]
 
 
 def _echoes(side: Contender, user: Written) -> list[str]:
-    numbers = {float(number) for number in _numbers(_plain(side), side)}
+    numbers = {float(number) for number in _numbers(_plain(side), side.site)}
 
     def is_repeated(literal: str) -> bool:
         if _NUMBER.fullmatch(literal):
@@ -171,7 +174,7 @@ def _reports_value(literal: str, other: Contender) -> bool:
     """The 1 of "must be > 1" doesn't say that 1 was passed."""
     if not _NUMBER.fullmatch(literal):
         return mentions(literal, other.gist)
-    return _has_number(literal, " ".join([*_numbers(_plain(other), other), *_shapes(other)]))
+    return _has_number(literal, " ".join([*_numbers(_plain(other)), *_shapes(other)]))
 
 
 def _has_number(number: str, text: str) -> bool:

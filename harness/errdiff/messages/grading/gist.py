@@ -8,6 +8,7 @@ from errdiff.messages.prose import prose_lines, sentences
 # Whatever matters in a longer message, nobody finds.
 _CHARACTERS = 4000
 _STEM = 5
+_TERSE_WORDS = 3
 _BOILERPLATE = re.compile("|".join([*wording.BOILERPLATE, r"https?://\S+"]), re.MULTILINE)
 # It fits any error, so it is no remedy for this one.
 _STOCK_ADVICE = re.compile(
@@ -43,6 +44,10 @@ def is_rewritten(one: str, other: str) -> bool:
     """Whether the two have so few words in common that their subjects may differ."""
     few, many = sorted((stems(one), stems(other)), key=len)
     return 2 * len(few & many) < len(few)
+
+
+def is_terse(text: str) -> bool:
+    return len(stems(text)) <= _TERSE_WORDS
 
 
 def says_all_of(text: str, other: str) -> bool:

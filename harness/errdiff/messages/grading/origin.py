@@ -35,13 +35,14 @@ _INTERPRETER_SAYS = {
 }
 # A missing key is printed as it is; a deliberate KeyError is a sentence.
 _BARE_KEY = re.compile(r"\A(?:\S+(?: \S+)?|[(<].*[)>])\Z|(?:^|\\n|\[1m)<id>(?:$|\\)", re.MULTILINE)
-# Python's own words too, but they point at a call, which may well be the user's.
-_MISCALLED = re.compile(
+# They point at a call or a name that may well be the user's, and explain nothing.
+_STOCK = re.compile(
     r"[\w<>.]+\(\) (?:missing \d+ required|takes .* (?:was|were) given"
     r"|got (?:an unexpected keyword|multiple values for) argument)"
+    r"|.{0,80} has no attribute '\w+'$"  # which a library's `__getattr__` imitates
+    r"|No matching signature found$"  # Cython's
 )
-# A library's `__getattr__` imitates the interpreter, and says no more than it does.
-_NO_ATTRIBUTE = re.compile(r".{0,80} has no attribute '\w+'")
+_STOCK_BELOW = re.compile("|".join(wording.STOCK_PHRASES))
 _ACCIDENT_BELOW = re.compile("|".join(wording.ACCIDENTS))
 _KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
 _PASSED_ON = re.compile("|".join(wording.PASSED_ON))
@@ -97,7 +98,7 @@ def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | N
         return "unknown"
     if _is_accident(diagnostic, said, site):
         return "accident"
-    if len(said) == 1 and (_NO_ATTRIBUTE.fullmatch(said[0]) or _MISCALLED.match(said[0])):
+    if said and (_STOCK_BELOW.match(said[0]) or (len(said) == 1 and _STOCK.match(said[0]))):
         return "stock"
     if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
         return "below"

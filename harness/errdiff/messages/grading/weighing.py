@@ -14,6 +14,8 @@ Effect = Literal["gain", "loss", "none"]  # for the new side
 _FOR_A_PERSON = ("rewritten", "trade-off")
 # Counts of what is mentioned, which say little once the subject has changed.
 _COUNTED = ("facts",)
+# A message on another subject may be well written, and still be about the wrong thing.
+_PROSE = ("cause", "remedy", "choices", "expectation", "received", "facts", "explanation")
 _ABOUT_THE_MISTAKE = ("cause", "remedy", "choices", "expectation", "names", "echo")
 
 
@@ -41,13 +43,19 @@ def undecided(why: Finding, *others: Reason) -> Grading:
     return Grading("neutral", (Reason(why, "none"), *others))
 
 
-def weigh(gains: list[Advantage], losses: list[Advantage], rewritten: bool = False) -> Grading:
+def weigh(
+    gains: list[Advantage],
+    losses: list[Advantage],
+    rewritten: bool = False,
+    terse: tuple[bool, bool] = (False, False),
+) -> Grading:
+    """`terse` tells of the old and the new message whether it is too short to have a subject."""
     if any(advantage.weight == Weight.GRAVE for advantage in [*gains, *losses]):
         return _by_grave_evidence(gains, losses)
     gained, lost = _score(gains, losses, rewritten), _score(losses, gains, rewritten)
-    if _outweighs(gained, lost):
+    if _outweighs(gained, lost) and (not rewritten or terse[0] or _is_firm(gains)):
         return Grading("better", (*_reasons(gains, "gain"), *_asides(losses, "loss")))
-    if _outweighs(lost, gained):
+    if _outweighs(lost, gained) and (not rewritten or terse[1] or _is_firm(losses)):
         return Grading("worse", (*_reasons(losses, "loss"), *_asides(gains, "gain")))
     why = "trade-off" if min(gained, lost) >= Weight.PLAIN else "details"
     asides = (*_asides(losses, "loss"), *_asides(gains, "gain"))
@@ -74,6 +82,11 @@ def _score(ours: list[Advantage], theirs: list[Advantage], rewritten: bool) -> i
         a.weight == Weight.PLAIN and a.finding.rule in _ABOUT_THE_MISTAKE for a in theirs
     )
     return sum(a.weight for a in ours if not (is_outclassed and a.finding.rule in _COUNTED))
+
+
+def _is_firm(advantages: list[Advantage]) -> bool:
+    """Whether something in the traceback or the script bears the words out."""
+    return any(advantage.finding.rule not in _PROSE for advantage in advantages)
 
 
 def _outweighs(score: int, other: int) -> bool:
