@@ -28,7 +28,6 @@ from errdiff.envs.environment import Environment
 from errdiff.envs.install import indexes
 from errdiff.envs.install.installation import installed
 from errdiff.envs.install.installer import uv
-from errdiff.execution import cache
 from errdiff.execution.job import Job, jobs_for
 from errdiff.execution.runners import preload, variables
 from errdiff.messages.prose import describe
@@ -68,6 +67,19 @@ status = main()
 print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 sys.exit(status)
 """
+# The sessions of `--tests` are left out, since the report has the tests' own time.
+REPORTING_SCRIPT_TIME = f"""
+import atexit
+from errdiff.execution.pool import Pool
+seconds, run = [], Pool.run
+def noting(pool, jobs):
+    for replay in run(pool, jobs):
+        if not (replay.is_cached or replay.result.case.startswith(("session-", "survey-"))):
+            seconds.extend(each.seconds for each in replay.runs if each not in replay.job.earlier)
+        yield replay
+Pool.run = noting
+atexit.register(lambda: print(sum(seconds)))
+{REPORTING_MEMORY}"""
 
 
 def timed(*command: str | Path, status: int = 0) -> tuple[float, str]:
@@ -185,13 +197,13 @@ def _show_growth(measure: str, small: tuple[float, int], large: tuple[float, int
 def compare(scratch: Path) -> None:
     """A checkout of Keras against its release, before and after an edit to one message."""
     checkout, case = _keras_source(scratch), "keras/unet-odd-image-size"
-    command = [*ERRDIFF, "compare", f"keras=={KERAS}", str(checkout), f"-j{WORKERS}"]
-    timed(*command, case, "--no-cache")  # so that nobody pays for the builds
+    command = ["compare", f"keras=={KERAS}", str(checkout), f"-j{WORKERS}"]
+    timed(*ERRDIFF, *command, case, "--no-cache")  # so that nobody pays for the builds
     shutil.rmtree(paths.cache() / "results", ignore_errors=True)
-    first, first_scripts = _compared(command)
+    first, first_scripts, _ = _compared(command)
     show("first comparison", f"{first:.1f} s, {first_scripts:.1f} s in scripts")
     _edit(checkout, "one")
-    again, scripts = _compared(command)
+    again, scripts, _ = _compared(command)
     share = f"{scripts / first_scripts:.2f} of the first; wall time {again / first:.2f}"
     show("after an edit", f"{again:.1f} s, {scripts:.1f} s in scripts, {share}")
 
@@ -201,7 +213,7 @@ def compare(scratch: Path) -> None:
     seconds = []
     for word in ("two", "three", "four"):
         _edit(checkout, word)
-        seconds.append(timed(*command, case)[0])
+        seconds.append(timed(*ERRDIFF, *command, case)[0])
     one = statistics.median(seconds)
     show("one case after an edit", f"{one:.1f} s, {one / bare:.1f} times a bare {bare:.1f} s")
 
@@ -249,12 +261,10 @@ def whole(checkout: Path, tests: str) -> None:
     options = [f"--tests={checkout / tests}", f"-j{WORKERS}", "--format=json", "--fail-on=never"]
     shutil.rmtree(paths.cache() / "results", ignore_errors=True)
     timed(*ERRDIFF, "compare", base, base, *options)
-    before = _cached_seconds()
-    command = ["compare", base, str(checkout), *options]
-    seconds, output = timed(sys.executable, "-c", REPORTING_MEMORY, *command)
-    report, _, megabytes = output.rstrip().rpartition("\n")
+    seconds, in_scripts, output = _compared(["compare", base, str(checkout), *options])
+    report, _, megabytes = output.rpartition("\n")
     found = json.loads(report)
-    own = (found["tests"]["seconds"] + _cached_seconds() - before) / WORKERS
+    own = (found["tests"]["seconds"] + in_scripts) / WORKERS
     print(found["headline"])
     show(
         "the whole check", f"{seconds:.1f} s, {seconds / own:.2f} times {own:.1f} s; {megabytes} MB"
@@ -296,16 +306,11 @@ def _edit(checkout: Path, word: str) -> None:
     path.write_text(text)
 
 
-def _compared(command: Sequence[str]) -> tuple[float, float]:
-    """The wall time, and the time of the scripts whose runs the comparison added to the cache."""
-    before = _cached_seconds()
-    seconds, _ = timed(*command)
-    return seconds, _cached_seconds() - before
-
-
-def _cached_seconds() -> float:
-    entries = (paths.cache() / "results").glob("*.json")
-    return sum(run.seconds for entry in entries for run in cache.load(entry))
+def _compared(command: Sequence[str]) -> tuple[float, float, str]:
+    """The wall time, the time of the scripts that really ran, and what was printed."""
+    seconds, output = timed(sys.executable, "-c", REPORTING_SCRIPT_TIME, *command)
+    output, _, in_scripts = output.rstrip().rpartition("\n")
+    return seconds, float(in_scripts), output
 
 
 def _write_lit_suite(folder: Path, jobs: Sequence[Job]) -> None:

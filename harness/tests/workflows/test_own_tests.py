@@ -269,6 +269,15 @@ def test_what_cannot_run_says_why_and_is_no_change(compared):
     }
 
 
+def test_a_talkative_suite_does_not_swell_the_cache(compared, tmp_path):
+    calls = {f"n{number}": "toy.same()" for number in range(40)}
+    talk = "def pytest_terminal_summary(terminalreporter):\n    terminalreporter.write('hm' * 9000)"
+    compared({"tests/conftest.py": talk, "tests/test_a.py": raising(**calls)}, cached=True)
+    sizes = [entry.stat().st_size for entry in (tmp_path / "cache" / "results").glob("*.json")]
+    assert len(sizes) == 2
+    assert max(sizes) < 200_000
+
+
 def test_a_crash_or_a_hang_costs_only_itself_and_is_not_kept(compared):
     dying = raising(
         a="toy.crash()", b="toy.same()", c="toy.hang()", d="os._exit(0)", e="toy.same()"

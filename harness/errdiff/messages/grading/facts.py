@@ -70,7 +70,9 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
         values = list(dict.fromkeys(values))
 
     if shapes:
-        is_first = not _shapes(other) and (len(_shapes(side)) > 1 or bool(received and not also_received))
+        is_first = not _shapes(other) and (
+            len(_shapes(side)) > 1 or bool(received and not also_received)
+        )
         is_added = is_addition and any(shape in in_words for shape in shapes)
         yield _advantage("shape", shapes, is_bare or is_first or is_added)
     elif len(values) > 1:
