@@ -30,8 +30,8 @@ _ADVANTAGES = {
         "now comes from a kernel or a dependency, not from the library's own check",
     ),
     "stock-phrase": (
-        "now explains itself, in place of Python's stock phrase",
-        "no longer explains itself, and gives only Python's stock phrase",
+        "now explains itself, in place of a stock phrase",
+        "no longer explains itself, and gives only a stock phrase",
     ),
     "names": ("now names {facts}", "no longer names {facts}"),
     "echo": ("now repeats what was passed: {facts}", "no longer repeats what was passed: {facts}"),

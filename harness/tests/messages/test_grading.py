@@ -303,6 +303,16 @@ def test_a_rewritten_message_with_thin_evidence_is_left_to_a_person():
     assert not grade(PLAIN, raises("The input is bad."), CASE).needs_review
 
 
+def test_good_words_on_another_subject_need_a_person_unless_the_script_bears_them_out():
+    window = raises("The window is longer than the signal that it filters.")
+    table = raises("Tables must have 2 columns. Please add one.")
+    assert grade(window, table, CASE).needs_review
+    assert grade(table, window, CASE).needs_review
+    named = raises("Tables must have 2 columns. Please add one to word_table.")
+    assert grade(named, window, CASE).grade == "worse"
+    assert grade(table, raises("Something went wrong."), CASE).grade == "worse"
+
+
 def test_one_stray_number_decides_nothing():
     assert grade(raises("Bad input (code 17)."), PLAIN, CASE).grade == "neutral"
     gains = grade(raises("Bad input (code 17)."), raises("Bad input. Please flatten it."), CASE)

@@ -1,10 +1,10 @@
-"""Real changes between releases, from data/changes.jsonl. Their labels are model-labelled.
+"""Real changes between releases. Their labels are model-labelled; docs/grading.md has the method.
 
 Each side is a diagnostic, with the number of its `frames`, and the `path` of its traceback: the
-file where it enters each package, and the file and the code at which it ends.
+file where it enters each package, and the file and the code at which it ends. Where a library's
+own test made the mistake, `code` is only a list of the names and literals in its statement.
 """
 
-import hashlib
 import json
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from errdiff.model.facts import CaseFacts
 from errdiff.model.observation import Frame, Observation, Raised
 from errdiff.model.result import Result
 
-DATA = Path(__file__).parents[1] / "data" / "changes.jsonl"
+DATA = Path(__file__).parents[1] / "data"
 
 
 class RealChange(NamedTuple):
@@ -25,10 +25,6 @@ class RealChange(NamedTuple):
     code: str
     old: dict
     new: dict
-
-    @property
-    def is_held_out(self):
-        return int(hashlib.sha256(self.id.encode()).hexdigest(), 16) % 3 == 0
 
     def reversed(self):
         label = {"better": "worse", "worse": "better"}.get(self.label, self.label)
@@ -53,4 +49,11 @@ def _result(side, with_frames):
     return msgspec.structs.replace(result, raw=raw)
 
 
-CHANGES = [RealChange(**json.loads(line)) for line in DATA.read_text("utf-8").splitlines()]
+def _read(name):
+    lines = (DATA / name).read_text("utf-8").rstrip("\n").split("\n")
+    return [RealChange(**json.loads(line)) for line in lines]
+
+
+CHANGES = _read("changes.jsonl")
+# Never write a rule with one of these in view: they give the figure in the manual.
+HELD_OUT = _read("held_out_changes.jsonl")
