@@ -33,9 +33,12 @@ def add_run_options(add: Callable[..., object], *names: str, prefix: str = "") -
         add(f"--{prefix}{name}", **_OPTIONS[name])
 
 
-def settings_from(options: Mapping[str, Any]) -> "Settings":
+def settings_from(options: Mapping[str, Any], *, quiet: bool = False) -> "Settings":
+    from errdiff.execution.runners.variables import mention_ignored
     from errdiff.execution.settings import Settings
 
+    if not quiet:
+        mention_ignored()
     return Settings(
         runner=options.get("runner") or "local",
         gpu=options.get("gpu", False),

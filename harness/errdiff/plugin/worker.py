@@ -23,7 +23,7 @@ _NAME = "errdiff-worker"
 
 class ScriptRunner:
     def __init__(self, config: pytest.Config) -> None:
-        self.settings = settings_from(own_options(config))
+        self.settings = settings_from(own_options(config), quiet=True)
         self.environments = environments_from(own_options(config))
         self._config = config
         self._replayer = Replayer(self.settings)

@@ -188,3 +188,10 @@ def test_the_callers_pytest_settings_change_nothing(errdiff, make_case, toys):
     run = errdiff("run", "-j1", "--python", python, PYTEST_ADDOPTS="-k nonesuch")
     assert run.code == 0
     assert run.out.splitlines()[-1] == "2 ok"
+
+
+@pytest.mark.parametrize(("chosen", "mentions"), [("jax", 1), ("tensorflow", 0), ("", 0)])
+def test_a_back_end_chosen_in_the_shell_gets_a_word(errdiff, toys, make_case, chosen, mentions):
+    make_case()
+    finished = errdiff("run", "--env=toy-1", "-j2", KERAS_BACKEND=chosen)
+    assert finished.err.count("KERAS_BACKEND is ignored") == mentions, finished.err

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from errdiff.corpus.case import Case
 from errdiff.libraries import LIBRARIES
 from errdiff.libraries.record import Gpu
+from errdiff.support import progress
 
 _FIXED = {
     "LANG": "C.UTF-8",
@@ -38,6 +39,17 @@ def for_case(case: Case, gpus: Sequence[Gpu] = ()) -> dict[str, str]:
     }
     for_gpu = _ON_GPU | {name: value for gpu in gpus for name, value in gpu.variables.items()}
     return _FIXED | (for_gpu if gpus else _ON_CPU) | passed | case.variables
+
+
+def mention_ignored() -> None:
+    """Whoever chose a back end in their shell would take the result for that back end's."""
+    for back_ends in filter(None, (library.back_ends for library in LIBRARIES)):
+        name, usual = back_ends.variable, back_ends.names[0]
+        if (os.environ.get(name) or usual) != usual:
+            progress.say(
+                f"Your {name} is ignored. Scripts and tests use {usual}, "
+                "unless a case's `variables` or a conftest chooses another."
+            )
 
 
 def secrets_in(variables: Mapping[str, str]) -> list[str]:
