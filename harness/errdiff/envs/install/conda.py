@@ -5,7 +5,10 @@ import os
 import platform
 import re
 import sys
+import time
+from collections.abc import Coroutine
 from pathlib import Path
+from typing import TypeVar
 
 import rattler
 
@@ -18,6 +21,9 @@ from errdiff.support.hashing import digest
 GLIBC = "2.28"  # the oldest system that locks are resolved for
 # Libraries that compile as they run pass the compiler's folders to a shell, unquoted.
 _SHELL_SYNTAX = re.compile(r"""[\s"'`$&;|<>()\\]""")
+_SETTLING_SECONDS = 0.1
+
+T = TypeVar("T")
 
 
 def solve(name: str, spec: Spec) -> tuple[CondaPackage, ...]:
@@ -31,7 +37,7 @@ def solve(name: str, spec: Spec) -> tuple[CondaPackage, ...]:
         for key, value in {"__glibc": GLIBC, "__linux": "4.18", "__unix": "0"}.items()
     ]
     try:
-        records = asyncio.run(
+        records = _awaited(
             rattler.solve(
                 [_channel()],
                 [f"python {version}.*", *spec.tools],
@@ -77,7 +83,7 @@ def interpreter(name: str, packages: tuple[CondaPackage, ...]) -> Path:
         with progress.step(f"{name}: installing Python ({len(packages)} conda-forge packages)"):
             records = [_record(package) for package in packages]
             try:
-                asyncio.run(
+                _awaited(
                     rattler.install(
                         records, prefix, cache_dir=downloads / "conda", show_progress=False
                     )
@@ -90,6 +96,14 @@ def interpreter(name: str, packages: tuple[CondaPackage, ...]) -> Path:
 
     store.ensure(prefix, name, fill)
     return prefix / "bin" / "python"
+
+
+def _awaited(work: Coroutine[None, None, T]) -> T:
+    try:
+        return asyncio.run(work)
+    finally:
+        # The thread that brought the answer crashes the process if Python shuts down under it.
+        time.sleep(_SETTLING_SECONDS)
 
 
 def _channel() -> rattler.Channel:
