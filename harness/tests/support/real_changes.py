@@ -50,8 +50,7 @@ def _result(side, with_frames):
 
 
 def _read(name):
-    lines = (DATA / name).read_text("utf-8").rstrip("\n").split("\n")
-    return [RealChange(**json.loads(line)) for line in lines]
+    return [RealChange(**json.loads(line)) for line in (DATA / name).read_bytes().splitlines()]
 
 
 CHANGES = _read("changes.jsonl")

@@ -62,9 +62,17 @@ def _test(events: list[dict[str, Any]], endings: Endings, forked: bool) -> TestR
     trouble: Trouble | None = death(ending)
     seconds = 0.0
     # Until it closes, a block ends as its session did.
-    dying = replace(ending, stdout="", stderr="", exceptions=(), forked=forked, seconds=0.0)
-    dying = replace(dying, remarks=None)  # the whole session's, which may be long
-    dying = replace(dying, outcome="hangs" if death(ending).kind == "hangs" else "crashes")
+    dying = replace(
+        ending,
+        outcome="hangs" if death(ending).kind == "hangs" else "crashes",
+        # The output is the whole session's, and may be long.
+        stdout="",
+        stderr="",
+        remarks=None,
+        exceptions=(),
+        forked=forked,
+        seconds=0.0,
+    )
     living = replace(dying, stack=(), exit_status=None, signal=None, out_of_memory=False)
     blocks: dict[tuple[int, ...], BlockRun] = {}
     for event in events:

@@ -49,11 +49,11 @@ def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
         return
     known = stems(other.gist)
     for sentence in side.sentences:
-        rest = side.gist.replace(sentence, "")
-        is_further = other.gist in side.gist or (known and says_all_of(rest, other.gist))
-        is_advice = _CAUSE.search(sentence) or _REMEDY.search(sentence)
         added = len(stems(without_reprs(sentence)) - known)
-        if is_further and not is_advice and added >= _WORDS_THAT_EXPLAIN:
+        if added < _WORDS_THAT_EXPLAIN or _CAUSE.search(sentence) or _REMEDY.search(sentence):
+            continue
+        rest = side.gist.replace(sentence, "")
+        if other.gist in side.gist or (known and says_all_of(rest, other.gist)):
             weight = Weight.PLAIN if added >= len(known) else Weight.SLIGHT
             yield Advantage(finding("explanation", words=shortened(sentence)), weight)
             return

@@ -61,6 +61,7 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
     if shapes or len(values) > 1:  # these have the numbers already
         echoes = [literal for literal in echoes if not _NUMBER.fullmatch(literal)]
     received, also_received = _RECEIVED.search(side.gist), _RECEIVED.search(other.gist)
+    reports_alone = bool(received and not also_received)
     # Beside a message that reports something too, one fact more is a detail.
     is_bare = not (also_received or _shapes(other) or _values(other) or _echoes(other, user))
     is_addition = says_all_of(side.gist, other.gist)
@@ -70,15 +71,13 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
         values = list(dict.fromkeys(values))
 
     if shapes:
-        is_first = not _shapes(other) and (
-            len(_shapes(side)) > 1 or bool(received and not also_received)
-        )
+        is_first = not _shapes(other) and (len(_shapes(side)) > 1 or reports_alone)
         is_added = is_addition and any(shape in in_words for shape in shapes)
         yield _advantage("shape", shapes, is_bare or is_first or is_added)
     elif len(values) > 1:
         yield _advantage("value", values, is_addition or not (_values(other) or _shapes(other)))
     elif echoes:
-        is_first = bool(received and not also_received and not _echoes(other, user))
+        is_first = reports_alone and not _echoes(other, user)
         weight = Weight.PLAIN if is_bare or is_first else Weight.SLIGHT
         yield Advantage(finding("echo", facts=echoes), weight)
     elif received and is_bare and not _is_known(received[0], other):
