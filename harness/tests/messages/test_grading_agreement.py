@@ -29,14 +29,23 @@ def tally(changes, with_frames=True):
     }
 
 
+# The file begins with plain mistakes in short scripts. Gains elsewhere must not hide a loss there.
+PLAIN_MISTAKES = 365
+
+
 @pytest.mark.parametrize(
-    ("with_frames", "agreed", "opposite", "false_alarms", "caught"),
-    [(True, 707, 8, 25, 66), (False, 686, 9, 27, 52)],
+    ("count", "with_frames", "agreed", "opposite", "false_alarms", "caught"),
+    [
+        (PLAIN_MISTAKES, True, 317, 0, 7, 29),
+        (PLAIN_MISTAKES, False, 318, 1, 8, 27),
+        (len(CHANGES), True, 707, 8, 25, 66),
+        (len(CHANGES), False, 686, 9, 27, 52),
+    ],
 )
 def test_agreement_on_real_changes_does_not_fall(
-    with_frames, agreed, opposite, false_alarms, caught
+    count, with_frames, agreed, opposite, false_alarms, caught
 ):
-    found = tally(CHANGES, with_frames)
+    found = tally(CHANGES[:count], with_frames)
     assert found["Agreement"] >= agreed, found
     assert found["Opposite grades"] <= opposite, found
     assert found["Harmless changes that fail"] <= false_alarms, found
