@@ -84,9 +84,39 @@ jobs:
           overwrite: true
           retention-days: 7
 
+  history:
+    name: Extend the history
+    needs: plan
+    runs-on: ubuntu-24.04
+    timeout-minutes: 240
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
+        with:
+          name: plan
+          path: build/nightly
+      - name: Run the releases that have appeared, in containers
+        run: ci/nightly history --runner docker
+      - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
+        if: always()
+        with:
+          name: history
+          path: |
+            build/nightly/history
+            build/nightly/parts/history.json
+          overwrite: true
+          retention-days: 7
+
   merge:
     name: Merge and diff
-    needs: [plan, run]
+    needs: [plan, run, history]
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
@@ -111,6 +141,11 @@ jobs:
           pattern: part-*
           merge-multiple: true
           path: build/nightly/parts
+      - uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
+        with:
+          pattern: history # unlike a name, a pattern may find nothing
+          merge-multiple: true
+          path: build/nightly
       - name: Give the night's verdict
         run: ci/nightly merge
       - name: Show the summary
@@ -130,7 +165,9 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: baseline
-          path: build/nightly/baseline.jsonl
+          path: |
+            build/nightly/baseline.jsonl
+            build/nightly/history
           overwrite: true
       - uses: actions/upload-pages-artifact@7b1f4a764d45c48632c6b24a0339c27f5614fb0b # v4.0.0
         id: site

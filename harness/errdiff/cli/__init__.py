@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import TextIO, TypeVar
 
 from errdiff import __version__
@@ -21,7 +22,8 @@ COMMANDS = {
     "bless": "accept today's messages as the snapshots",
     "diff": "grade what changed between two results files",
     "compare": "grade what changes between two releases, checkouts or environments",
-    "bisect": "find the releases at which a case's error changed",
+    "bisect": "find the releases or the commits at which errors changed",
+    "history": "run a library's cases on its own releases, and keep the results",
     "lint": "find defective messages in a library's source, without running it",
     "lookup": "find the cause and the fix for a traceback",
     "report": "build the reference site",
@@ -37,16 +39,31 @@ T = TypeVar("T")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return guarded(_dispatch, list(sys.argv[1:] if argv is None else argv))
+    # Not `list(...)`: once that command's module is imported, it has the name here.
+    return guarded(_dispatch, sys.argv[1:] if argv is None else [*argv])
 
 
-def _dispatch(argv: list[str]) -> int:
+def parse(argv: list[str]) -> tuple[ModuleType, argparse.Namespace]:
+    """The command's module, and its arguments."""
     name = _top_parser().parse_args(argv[:1]).command
     command = importlib.import_module(f"errdiff.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"errdiff {name}", description=command.__doc__)
     command.configure(parser)
-    status: int = command.main(parser.parse_intermixed_args(argv[1:]))
+    return command, parser.parse_intermixed_args(_args_joined(argv[1:]))
+
+
+def _dispatch(argv: list[str]) -> int:
+    command, arguments = parse(argv)
+    status: int = command.main(arguments)
     return status
+
+
+def _args_joined(words: list[str]) -> list[str]:
+    """argparse would take the `--fast` of `--args --fast` for an option of errdiff's."""
+    joined: list[str] = []
+    for word in words:
+        joined.append(f"{joined.pop()}={word}" if joined[-1:] == ["--args"] else word)
+    return joined
 
 
 def guarded(command: Callable[[T], int], arguments: T) -> int:

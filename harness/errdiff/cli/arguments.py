@@ -1,13 +1,10 @@
 """Arguments that several commands take."""
 
 import argparse
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from errdiff.support.errors import UsageError
-
-if TYPE_CHECKING:  # slow to load, and `lint` has no cases
-    from errdiff.corpus.case import Case
+if TYPE_CHECKING:  # slow to load, and `lint` needs none
+    from errdiff.envs.environment import Interpreter, Locked
 
 
 def add_cases(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +12,7 @@ def add_cases(parser: argparse.ArgumentParser) -> None:
         "cases",
         nargs="*",
         metavar="CASE",
-        help="an id, a path, a folder of cases or a .py file (default: the whole corpus)",
+        help="an id, a path, a folder of cases or a lone script (default: the whole corpus)",
     )
 
 
@@ -44,18 +41,29 @@ def add_extras(parser: argparse.ArgumentParser, meaning: str) -> None:
     )
 
 
+def add_base(parser: argparse.ArgumentParser, what: str) -> None:
+    base = parser.add_mutually_exclusive_group()
+    base.add_argument(
+        "--env",
+        metavar="NAME",
+        help=f"lay {what} over this environment (default: the newest in which both ends resolve)",
+    )
+    base.add_argument(
+        "--python", metavar="PATH", help=f"lay {what} over this interpreter, which stays as it is"
+    )
+
+
+def base_from(arguments: argparse.Namespace) -> "Locked | Interpreter | None":
+    from errdiff.envs import catalog
+    from errdiff.envs.interpreter import from_interpreter
+
+    if arguments.python:
+        return from_interpreter(arguments.python)
+    return catalog.choose([arguments.env])[0] if arguments.env else None
+
+
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["text", "markdown", "json"], default="text")
-
-
-def require_environment_for(cases: Sequence["Case"], arguments: argparse.Namespace) -> None:
-    for case in cases:
-        if case.is_lone and not (case.requires or arguments.env or arguments.python):
-            raise UsageError(
-                f"{case.path} imports none of the corpus's libraries, so no environment suggests "
-                "itself",
-                "choose one with `--env` or `--python`",
-            )
 
 
 def positive(text: str) -> int:

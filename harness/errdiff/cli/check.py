@@ -6,7 +6,7 @@ from errdiff.cli.arguments import add_cases
 from errdiff.corpus import snapshots
 from errdiff.corpus.discovery import find_cases
 from errdiff.envs import catalog
-from errdiff.execution.job import waits
+from errdiff.execution.job import applies
 from errdiff.render.check import check_text
 from errdiff.support.errors import UsageError
 from errdiff.workflows.authoring import audit
@@ -30,7 +30,7 @@ def main(arguments: argparse.Namespace) -> int:
 
     faults = {}
     for case in chosen:
-        locked = {each.name: each.packages for each in environments if not waits(case, each)}
+        locked = {each.name: each.packages for each in environments if applies(case, each)}
         faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers))
     mention_waiting(chosen, environments)
     print(check_text(faults))

@@ -5,12 +5,19 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from errdiff.cli.arguments import add_cache, add_cases, add_extras, add_format, add_workers
-from errdiff.corpus.discovery import find_cases
-from errdiff.envs import catalog
-from errdiff.envs.environment import Interpreter, Locked
+from packaging.requirements import Requirement
+
+from errdiff.cli.arguments import (
+    add_base,
+    add_cache,
+    add_cases,
+    add_extras,
+    add_format,
+    add_workers,
+    base_from,
+)
+from errdiff.cli.lone import add_lone_options, cases_from
 from errdiff.envs.install.installable import installable
-from errdiff.envs.interpreter import from_interpreter
 from errdiff.execution.options import add_run_options, settings_from
 from errdiff.execution.suite.runner import refuse_containers
 from errdiff.messages.comparison import Comparison, Threshold
@@ -60,16 +67,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--annotate", action="store_true", help="write GitHub's annotations to standard error"
     )
-    base = parser.add_mutually_exclusive_group()
-    base.add_argument(
-        "--env",
-        metavar="NAME",
-        help="lay packages over this environment (default: the newest in which both resolve)",
-    )
-    base.add_argument(
-        "--python", metavar="PATH", help="lay packages over this interpreter, which stays as it is"
-    )
+    add_base(parser, "packages")
     add_extras(parser, "install this on both sides too; repeatable")
+    add_lone_options(parser)
     add_format(parser)
     add_run_options(parser.add_argument, "runner", "cold")
     add_workers(parser)
@@ -99,10 +99,11 @@ def _compared(arguments: argparse.Namespace) -> Comparison:
     settings = settings_from(vars(arguments))
     if arguments.tests:
         refuse_containers(settings)
-    cases = find_cases(arguments.cases)
     sides = side_named(arguments.old), side_named(arguments.new)
+    packages = [side.content.name for side in sides if isinstance(side.content, Requirement)]
+    cases = cases_from(arguments, packages)
     cases = cases if arguments.cases else relevant(cases, sides)
-    base, extras = _base(arguments), [installable(extra) for extra in arguments.extras]
+    base, extras = base_from(arguments), [installable(extra) for extra in arguments.extras]
     has_own_tests = bool(arguments.tests)
     found = environments_for(
         sides,
@@ -119,9 +120,3 @@ def _compared(arguments: argparse.Namespace) -> Comparison:
     if has_own_tests and (back_end := plan.rounds[0].back_end):
         comparison.notes.append(finding("tests-on-one-back-end", back_end=back_end))
     return comparison
-
-
-def _base(arguments: argparse.Namespace) -> Locked | Interpreter | None:
-    if arguments.python:
-        return from_interpreter(arguments.python)
-    return catalog.choose([arguments.env])[0] if arguments.env else None

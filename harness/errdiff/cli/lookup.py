@@ -5,11 +5,11 @@ import sys
 from itertools import chain
 
 from errdiff.cli.arguments import add_format
-from errdiff.corpus import snapshots
-from errdiff.corpus.discovery import find_cases
+from errdiff.corpus import history, snapshots
+from errdiff.corpus.discovery import find_cases, history_folder
 from errdiff.messages.lookup.index import build_index
 from errdiff.messages.lookup.log import STANDARD_INPUT, read_log
-from errdiff.messages.lookup.match import search_pieces
+from errdiff.messages.lookup.match import Finder
 from errdiff.render import matches
 from errdiff.support import progress
 
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default=STANDARD_INPUT,
         metavar="FILE",
-        help="a traceback, a log or one line of a message (default: standard input)",
+        help="a traceback, a log, one line of a message or a few words (default: standard input)",
     )
     add_format(parser)
 
@@ -31,7 +31,8 @@ def main(arguments: argparse.Namespace) -> int:
     pieces = read_log(arguments.file)
     first = next(pieces)  # so that a refusal doesn't wait for the corpus
     cases = {case.id: case for case in find_cases()}
-    index = build_index((case, snapshots.read(case.path)) for case in cases.values())
-    found = [(cases[entry.case], entry) for entry in search_pieces(index, chain([first], pieces))]
-    print(matches.FORMATS[arguments.format](found))
+    messages = ((case, snapshots.read(case.path)) for case in cases.values())
+    index = build_index(messages, history.read_all(history_folder()).values())
+    found = Finder(index).search_pieces(chain([first], pieces))
+    print(matches.FORMATS[arguments.format]([(cases[each.entry.case], each) for each in found]))
     return 0

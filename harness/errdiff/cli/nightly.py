@@ -9,12 +9,14 @@ from errdiff.corpus.discovery import find_cases
 from errdiff.envs import catalog
 from errdiff.execution.options import add_run_options, settings_from
 from errdiff.model import results_file
+from errdiff.render.bisection import announcer
 from errdiff.render.comparison import comparison_json
 from errdiff.render.junit import night_junit
 from errdiff.render.night import night_summary
 from errdiff.render.reference.files import reference_files
 from errdiff.support.files import replace_text
 from errdiff.workflows.nightly.folder import Folder
+from errdiff.workflows.nightly.history import bring_up_to_date, extend_histories
 from errdiff.workflows.nightly.merge import merge
 from errdiff.workflows.nightly.part import run_part
 from errdiff.workflows.reference.publish import publish
@@ -25,9 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "step",
         nargs="?",
-        choices=["all", "plan", "run", "merge"],
+        choices=["all", "plan", "run", "history", "merge"],
         default="all",
-        help="all is plan, run and merge in turn; only merge gives a verdict",
+        help="all is plan, run, history and merge in turn; only merge gives a verdict",
     )
     parser.add_argument("--dir", type=Path, default="build/nightly", help="it holds last night too")
     parser.add_argument("--env", action="append", metavar="NAME", help="default: locked and moving")
@@ -42,8 +44,9 @@ def main(arguments: argparse.Namespace) -> int:
         names = [path.name for path in catalog.folders_named(arguments.env)]
     else:
         names = list(catalog.folders(moving=True))
-    # Environments may run side by side. The other steps touch every part, and the baseline.
-    with folder.claimed(names if arguments.step == "run" else catalog.folders(moving=True)):
+    # Environments and the history may run side by side. The other steps touch every file.
+    parts = {"run": names, "history": []}.get(arguments.step, catalog.folders(moving=True))
+    with folder.claimed(parts, history=arguments.step != "run"):
         return _take_steps(arguments, folder, names)
 
 
@@ -53,11 +56,16 @@ def _take_steps(arguments: argparse.Namespace, folder: Folder, names: list[str])
     if arguments.step == "plan":
         print(json.dumps(names))
         return 0
+    if arguments.step == "merge":
+        return _merge(folder)
+    cases, settings = find_cases(arguments.case or ()), settings_from(vars(arguments))
     if arguments.step in ("all", "run"):
-        cases = find_cases(arguments.case or ())
         for name in names:
-            run_part(name, cases, folder, settings_from(vars(arguments)))
-    return 0 if arguments.step == "run" else _merge(folder)
+            run_part(name, cases, folder, settings)
+    # A night of chosen environments builds no others.
+    if arguments.step == "history" or (arguments.step == "all" and not arguments.env):
+        extend_histories(cases, folder, settings, announcer())
+    return _merge(folder) if arguments.step == "all" else 0
 
 
 def _merge(folder: Folder) -> int:
@@ -67,7 +75,8 @@ def _merge(folder: Folder) -> int:
     replace_text(folder.path / "summary.md", summary)
     replace_text(folder.path / "changes.json", comparison_json(night.since))
     replace_text(folder.path / "junit.xml", night_junit(night))
-    publish(site, reference_files(load_sources([night.run]), site, "html"))
+    bring_up_to_date(folder)
+    publish(site, reference_files(load_sources([night.run], folder.history), site, "html"))
     folder.keep_for_next_night(night.baseline)
     print(summary)
     return night.exit_code

@@ -1,18 +1,26 @@
 """Replay cases, and check them against their signatures and snapshots."""
 
 import argparse
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from errdiff.cli.arguments import add_cases, add_workers, require_environment_for
-from errdiff.corpus.discovery import find_cases
+from errdiff.cli.arguments import add_cases, add_extras, add_workers
+from errdiff.cli.lone import add_lone_options, cases_from
+from errdiff.corpus.case import Case
+from errdiff.envs import catalog
+from errdiff.envs.install.installable import installable
+from errdiff.execution.job import Job, applies
 from errdiff.execution.options import add_run_options, environments_from, settings_from
 from errdiff.execution.recorder import Recorder
+from errdiff.execution.settings import Settings
+from errdiff.messages.reaching import no_test_ran
 from errdiff.render.junit import run_junit
 from errdiff.render.run import run_text
 from errdiff.support import locks
-from errdiff.support.errors import UsageError
+from errdiff.support.errors import UnavailableError, UsageError
 from errdiff.support.files import write_text
-from errdiff.workflows.fitting import with_all_their_imports
+from errdiff.workflows.fitting import Fitter, laid_over
 from errdiff.workflows.run import planned, run_jobs
 from errdiff.workflows.selection import selected
 
@@ -20,6 +28,8 @@ from errdiff.workflows.selection import selected
 def configure(parser: argparse.ArgumentParser) -> None:
     add_cases(parser)
     add_run_options(parser.add_argument)
+    add_lone_options(parser)
+    add_extras(parser, "install this too; no snapshot binds the result; repeatable")
     add_workers(parser)
     parser.add_argument("-k", metavar="EXPR", help="select by name, as pytest does")
     parser.add_argument("-m", metavar="EXPR", help="select by marker: founding, network, gpu")
@@ -27,12 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    cases = find_cases(arguments.cases)
-    environments, settings = environments_from(vars(arguments)), settings_from(vars(arguments))
-    require_environment_for(cases, arguments)
-    jobs = selected(planned(cases, environments), arguments.k or "", arguments.m or "")
-    if not (arguments.env or arguments.python):
-        jobs = with_all_their_imports(jobs, settings)
+    cases, settings = cases_from(arguments), settings_from(vars(arguments))
+    jobs = selected(_planned(cases, arguments, settings), arguments.k or "", arguments.m or "")
 
     out = Path(arguments.out) if arguments.out else None
     recorder = Recorder(settings, out)
@@ -44,7 +50,8 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.junitxml and run.results:
             write_text(Path(arguments.junitxml), run_junit(run, troubles, settings))
 
-    print(run_text(run, troubles, [environment.name for environment in environments], settings))
+    names = [*catalog.folders(moving=True), *(job.environment.name for job in jobs)]
+    print(run_text(run, troubles, list(dict.fromkeys(names)), settings))
     if all(result.verdict == "skipped" for result in run.results):
         raise UsageError(
             "Nothing was run, since every case needs a GPU that it didn't get",
@@ -52,4 +59,20 @@ def main(arguments: argparse.Namespace) -> int:
         )
     if settings.keep:
         print(f"The scratch folders are under {settings.keep}.")
+    if not run.exit_code and (idle := next(filter(no_test_ran, run.results), None)):
+        raise UnavailableError(f"No test of {idle.case} ran in {idle.env}", "see why above")
     return run.exit_code
+
+
+def _planned(cases: Sequence[Case], arguments: argparse.Namespace, settings: Settings) -> list[Job]:
+    bases, extras = environments_from(vars(arguments)), list(map(installable, arguments.extras))
+    added = [word for extra in arguments.extras for word in ("--with", extra)]
+    cases = [replace(case, options=(*case.options, *added)) for case in cases]
+    if arguments.env or arguments.python:
+        return planned(cases, laid_over(bases, extras))
+    fitter = Fitter(bases, extras, settings)
+    jobs = [Job(c, home, ("broken",)) for c in cases if c.is_lone for home in fitter.homes(c)]
+    if whole := [case for case in cases if not case.is_lone]:
+        used = [base for base in bases if any(applies(case, base) for case in whole)]
+        jobs += planned(whole, laid_over(used, extras) if extras and used else bases)
+    return jobs

@@ -7,14 +7,24 @@ from pathlib import Path
 from typing import Literal
 
 from errdiff.corpus import imports, requires, snapshots
-from errdiff.corpus.manifest import CASE_FILE, Manifest, Signature, as_list, read_manifest
+from errdiff.corpus.manifest import (
+    CASE_FILE,
+    Manifest,
+    Signature,
+    as_list,
+    read_manifest,
+    split_arguments,
+)
 from errdiff.corpus.script import Script, Statement, load_script
+from errdiff.libraries import BY_DISTRIBUTION, HEIRS
 from errdiff.model.facts import CaseFacts
+from errdiff.model.finding import Finding
 from errdiff.model.result import Role
 from errdiff.support.errors import UsageError
-from errdiff.support.files import read_bytes
+from errdiff.support.files import decode, read_bytes
 
 CASE_BYTES_LIMIT = 100 * 2**20
+OWN_FILES = (CASE_FILE, "broken.py", "fixed.py", "README.md", snapshots.FILE_NAME)
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,9 @@ class Case:
     manifest: Manifest
     scripts: Mapping[Role, Script]
     contents: Mapping[str, bytes] | None = None  # its files, if it is built in memory
+    home: Path | None = None  # the folder in which a lone script lies
+    remarks: tuple[Finding, ...] = ()  # on how a lone script was read
+    options: tuple[str, ...] = ()  # what the command line added to it, for running it again
 
     @property
     def is_lone(self) -> bool:
@@ -38,6 +51,18 @@ class Case:
         """The one whose folder it is in, then those that it requires."""
         required = [name for entry in self.requires for name, _ in requires.alternatives(entry)]
         return list(dict.fromkeys([*self.id.split("/")[:-1][:1], *required]))
+
+    @property
+    def subject(self) -> str | None:
+        """The distribution whose history it belongs to."""
+        required = (name for entry in self.requires for name, _ in requires.alternatives(entry))
+        folder = self.id.partition("/")[0]
+        name = folder if folder in BY_DISTRIBUTION else next(required, None)
+        return name and HEIRS.get(name, name)
+
+    @property
+    def arguments(self) -> list[str]:
+        return split_arguments(self.manifest.args)
 
     @property
     def variables(self) -> dict[str, str]:
@@ -56,6 +81,7 @@ class Case:
             path=str(self.path),
             clues=self.manifest.clues,
             code=self.scripts["broken"].code,
+            arguments=tuple(self.arguments),
             lone=self.is_lone,
         )
 
@@ -71,8 +97,6 @@ class Case:
         """What its scripts find in their working folder, themselves included."""
         if self.contents is not None:
             return self.contents
-        if self.is_lone:
-            return {self.path.name: read_bytes(self.path)}
         found = [path for path in sorted(self.path.rglob("*")) if _is_copied(path)]
         if sum(path.stat().st_size for path in found) > CASE_BYTES_LIMIT:
             raise UsageError(
@@ -81,8 +105,34 @@ class Case:
             )
         return {path.relative_to(self.path).as_posix(): read_bytes(path) for path in found}
 
+    def other_files(self) -> dict[str, bytes]:
+        """Its data and its modules."""
+        own = [script.name for script in self.scripts.values()] if self.is_lone else OWN_FILES
+        return {name: data for name, data in self.files().items() if name not in own}
+
+    @cached_property
+    def modules(self) -> list[Script]:
+        """Its broken script, then the Python files that come with it."""
+        others = ((n, data) for n, data in self.other_files().items() if n.endswith(".py"))
+        return [self.scripts["broken"], *(Script(n, decode(d, "replace")) for n, d in others)]
+
+    def imported(self) -> set[str]:
+        """The top-level modules that its code takes from elsewhere."""
+        trees = filter(None, (script.tree() for script in (*self.modules, *self.scripts.values())))
+        return {root for tree in trees for root in imports.imported_roots(tree)} - self.own_modules
+
+    @property
+    def own_modules(self) -> set[str]:
+        """A folder may be on the import path, so each part of a module's path counts."""
+        paths = (module.name.removesuffix(".py").split("/") for module in self.modules[1:])
+        added = "sys.path." in self.scripts["broken"].code
+        return {".", *(part for parts in paths for part in (parts if added else parts[:1]))}
+
     def needs(self, need: Literal["gpu", "network"]) -> bool:
         return need in as_list(self.manifest.needs)
+
+    def keeps_out_of(self, series: str | None) -> bool:
+        return self.manifest.series not in (None, series)
 
     def applies_to(self, packages: Mapping[str, str]) -> bool:
         return requires.holds(self.requires, packages)

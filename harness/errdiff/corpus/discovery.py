@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from errdiff.corpus import imports
+from errdiff.corpus import history
 from errdiff.corpus.case import Case, case_id, load_case
-from errdiff.corpus.manifest import CASE_FILE, Manifest
-from errdiff.corpus.script import load_script
+from errdiff.corpus.lone import Given, load_lone
+from errdiff.corpus.manifest import CASE_FILE
 from errdiff.support import paths
 from errdiff.support.errors import UsageError
 from errdiff.support.files import did_you_mean
@@ -20,7 +20,16 @@ def default_corpus() -> Path:
     return local if any((f / CASE_FILE).is_file() for f in _folders(local)) else _shipped()
 
 
-def find_cases(names: Sequence[str] = (), limit: int | None = None) -> list[Case]:
+def history_folder() -> Path:
+    """The default corpus's, unless the working folder has one."""
+    local = Path(history.FOLDER).absolute()
+    has_own = any(local.glob(f"*{history.SUFFIX}"))
+    return local if has_own else default_corpus().with_name(history.FOLDER)
+
+
+def find_cases(
+    names: Sequence[str] = (), limit: int | None = None, given: Given | None = None
+) -> list[Case]:
     """The cases that `names` stand for, each once; with no names, the default corpus."""
     paths = [path for name in names or [str(default_corpus())] for path in _paths_for(name)]
     if limit is not None and (count := len(set(paths))) > limit:
@@ -30,22 +39,11 @@ def find_cases(names: Sequence[str] = (), limit: int | None = None) -> list[Case
         )
     for path in paths:
         _refuse_undecodable(path)
-    return _with_distinct_ids([load(path) for path in dict.fromkeys(paths)])
+    return _with_distinct_ids([load(path, given) for path in dict.fromkeys(paths)])
 
 
-def find_one_case(name: str) -> Case:
-    cases = find_cases([name])
-    if len(cases) > 1:
-        raise UsageError(f"{name} holds {len(cases)} cases", f"name one, such as {cases[0].id}")
-    return cases[0]
-
-
-def load(path: Path) -> Case:
-    if path.is_dir():
-        return load_case(path)
-    script = load_script(path)
-    manifest = Manifest(title=path.name, requires=imports.requirements(script), signature=[])
-    return Case(case_id(path), path, manifest, {"broken": script})
+def load(path: Path, given: Given | None = None) -> Case:
+    return load_case(path) if path.is_dir() else load_lone(path, given)
 
 
 def _refuse_undecodable(path: Path) -> None:
@@ -66,8 +64,6 @@ def _paths_for(name: str) -> list[Path]:
     if os.path.isfile(path):
         if path.name in (CASE_FILE, "broken.py", "fixed.py") and path.with_name(CASE_FILE).exists():
             return [path.parent]
-        if path.suffix.lower() != ".py":
-            raise UsageError(f"{name} is no case", "name a case's folder or a .py file")
         return [path]
     if not os.path.isdir(path):
         return _paths_for_id(name)

@@ -51,4 +51,6 @@ def other_libraries(script: Script) -> list[str]:
     nodes = [node for node in tree.body if node.lineno not in marked] if tree else []
     plain = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
     roots = dict.fromkeys(root for node in plain for root in imported_roots(node))
-    return [root for root in roots if root not in {*BY_MODULE, *sys.stdlib_module_names, "."}]
+    # errdiff lends pytest, and a notebook may write a module before it imports that.
+    at_hand = {*BY_MODULE, *sys.stdlib_module_names, ".", "pytest"}
+    return [r for r in roots if r not in at_hand and f"open('{r}.py', 'w'" not in script.code]

@@ -1,5 +1,6 @@
 """`case.toml`: where a case applies, and how it must fail."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -43,8 +44,10 @@ class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     origin: Literal["posted", "derived"] = "derived"
     founding: bool = False
     requires: list[str] | str = []
+    series: str | None = None  # of the locked environments, only those of this one
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 60
     needs: list[Literal["gpu", "network"]] | Literal["gpu", "network"] = []
+    args: list[str] | str = []  # a string is split as a shell would
     variables: dict[str, str | int] = {}
     signature: list[Signature]
     reported: list[Reported] = []
@@ -54,6 +57,13 @@ class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def as_list(value: Sequence[str] | str) -> list[str]:
     """A lone string stands for a list of one."""
     return [value] if isinstance(value, str) else list(value)
+
+
+def split_arguments(given: list[str] | str) -> list[str]:
+    """Raises ValueError."""
+    if "\0" in "".join(given):
+        raise ValueError("it holds a null character")
+    return shlex.split(given) if isinstance(given, str) else given
 
 
 def read_manifest(path: Path, broken: Script) -> Manifest:
@@ -86,6 +96,10 @@ def _faults(manifest: Manifest, broken: Script) -> Iterator[tuple[str, str]]:
             regex.compile(pattern, regex.DOTALL)
         except regex.error as error:
             yield f"`{key}` isn't a regular expression ({error})", "escape its special characters"
+    try:
+        split_arguments(manifest.args)
+    except ValueError as error:
+        yield f"`args` can't be split ({error})", "write it as a list of strings"
     for name, value in manifest.variables.items():
         if not name or "=" in name or "\0" in f"{name}{value}":
             yield f"`variables` has {name!r}, which can't be set", "use a plain name and value"

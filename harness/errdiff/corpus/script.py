@@ -13,6 +13,9 @@ from pathlib import Path
 from errdiff.support.errors import UsageError
 from errdiff.support.files import read_bytes
 
+CELL_MARK = "# %% "  # before the name of a notebook's cell
+
+_CELL = re.compile(rf"(?m)^{CELL_MARK}(cell \d.*)")
 _FAILS_HERE = re.compile(r"#\s*fails here(?::\s*([\w.-]+))?", re.IGNORECASE)
 _MISTAKE_HERE = re.compile(r"#\s*mistake here", re.IGNORECASE)
 
@@ -54,6 +57,21 @@ class Script:
                 return ast.parse(self.code)
         except (SyntaxError, ValueError, RecursionError):
             return None
+
+    def syntax_error(self) -> SyntaxError | None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(self.code, self.name, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return error
+        except (ValueError, RecursionError) as error:
+            return SyntaxError(str(error))
+        return None
+
+    def cell_at(self, line: int) -> str | None:
+        """In a script that was a notebook."""
+        marks: list[str] = _CELL.findall("\n".join(self.code.split("\n")[:line]))
+        return marks[-1] if marks else None
 
     def statement_at(self, line: int) -> Statement | None:
         return next((statement for statement in self.statements if line in statement.lines), None)

@@ -29,14 +29,23 @@ MOVING_LOCK_SECONDS = 12 * 3600
 
 def folders(*, moving: bool = False) -> dict[str, Path]:
     """By name, series by series and oldest first. `./envs` adds to the shipped ones."""
-    if chosen := os.environ.get("ERRDIFF_ENVS"):
-        tops = [Path(chosen).absolute()]
-    else:
-        tops = [paths.shipped("envs"), Path("envs").absolute()]
+    tops = (
+        [own_folder()] if os.environ.get("ERRDIFF_ENVS") else [paths.shipped("envs"), own_folder()]
+    )
     found = {path.parent.name: path.parent for top in tops for path in top.glob(f"*/{SPEC_FILE}")}
     specs = {name: read_spec(folder / SPEC_FILE) for name, folder in found.items()}
     names = sorted(found, key=lambda name: (specs[name].series or "~", specs[name].order, name))
     return {name: found[name] for name in names if moving or not specs[name].moving}
+
+
+def own_folder() -> Path:
+    """Where the user's own environments lie."""
+    return Path(os.environ.get("ERRDIFF_ENVS") or "envs").absolute()
+
+
+def own_names() -> list[str]:
+    shipped = paths.shipped("envs")
+    return [name for name, folder in folders().items() if folder.parent != shipped]
 
 
 def folders_named(names: Sequence[str]) -> list[Path]:

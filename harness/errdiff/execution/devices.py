@@ -108,7 +108,9 @@ def _wanted_on_gpu(job: Job, capable: Sequence[str]) -> list[str]:
     packages = job.environment.packages
     # A library with back ends puts its tensors on the GPU by itself, on each of them.
     below = {back_ends.in_use(name, packages, job.variables) for name in used & BACK_ENDS.keys()}
-    return [name for name in capable if name in below or (name in used and _asks(job.case, name))]
+    return [
+        name for name in capable if name in below or (name in used and asks_for_gpu(job.case, name))
+    ]
 
 
 def _libraries_used(case: Case) -> set[str]:
@@ -116,7 +118,7 @@ def _libraries_used(case: Case) -> set[str]:
     return {*case.libraries, *(imported_roots(tree) if tree else ())}
 
 
-def _asks(case: Case, module: str) -> bool:
+def asks_for_gpu(case: Case, module: str) -> bool:
     support = BY_MODULE[module].gpu
     if support is None or support.asked_by is None or case.is_lone or case.needs("gpu"):
         return True

@@ -73,14 +73,17 @@ def not_run(job: Job, role: Role, why: ErrdiffError, verdict: Verdict = "error")
 def applies(case: Case, environment: Environment) -> bool:
     # What a lone script requires is a guess, so it doesn't overrule a choice of interpreter.
     is_chosen = case.is_lone and not binds_snapshots(environment)
-    return is_chosen or (case.applies_to(environment.packages) and not waits(case, environment))
+    is_foreign = isinstance(environment, Locked) and case.keeps_out_of(environment.series)
+    fits = case.applies_to(environment.packages) and not is_foreign
+    return is_chosen or (fits and not waits(case, environment))
 
 
 def waits(case: Case, environment: Environment) -> bool:
     """For its first snapshot there. Adding an environment then breaks no stored case."""
     if not (isinstance(environment, Locked) and environment.opt_in) or case.needs("gpu"):
         return False
-    blessed = case.applies_to(environment.packages) and case.blessed_in
+    fits = case.applies_to(environment.packages) and not case.keeps_out_of(environment.series)
+    blessed = fits and case.blessed_in
     return bool(blessed and environment.opt_in not in blessed)
 
 

@@ -34,9 +34,13 @@ class Pool:
     def run(self, jobs: Iterable[Job]) -> Iterator[Replay]:
         """A replay for each script, as it ends."""
         for job in jobs:
-            self._schedule.add(job)
+            self.add(job)
         is_alone = self.settings.worker_count == 1
         return self._run_here() if is_alone else self._run_in_workers()
+
+    def add(self, job: Job) -> None:
+        """To the run that is under way."""
+        self._schedule.add(job)
 
     @cached_property
     def _replayer(self) -> Replayer:

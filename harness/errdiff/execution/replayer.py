@@ -8,6 +8,7 @@ from typing import Self
 
 import msgspec
 
+from errdiff.corpus import belongings
 from errdiff.envs.environment import Environment, Locked
 from errdiff.execution import cache, devices, hub
 from errdiff.execution.confirming import (
@@ -56,6 +57,9 @@ class Replayer:
         return self._prepared[environment.name]
 
     def replay(self, job: Job) -> Iterator[Replay]:
+        is_disposable = isinstance(job.environment, Locked) and job.environment.disposable
+        if is_disposable and job.environment.name not in self._prepared:
+            self.close()  # so that the last one's build may be removed
         for role in job.roles:
             try:
                 replay = self._replay(job, role)
@@ -71,8 +75,6 @@ class Replayer:
                 if isinstance(placement, Placement)
                 else replay
             )
-        if isinstance(job.environment, Locked) and job.environment.disposable:
-            self.close()  # so that its build may be removed
 
     def _replay(self, job: Job, role: Role) -> Replay:
         if job.case.needs("gpu") and not self._settings.gpu:
@@ -97,9 +99,12 @@ class Replayer:
                 hub.require_served(seen)
             if entry:
                 cache.save(entry, job, results)
+        result = conclusion(results, masks_noise=masks_noise)
+        if hint := belongings.left_behind(job.case, result):
+            raise hint
         return Replay(
             job,
-            conclusion(results, masks_noise=masks_noise),
+            result,
             runs=tuple(result.raw for result in results if result.raw),
             device=device,
             is_cached=len(results) == known_count,

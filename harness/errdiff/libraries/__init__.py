@@ -25,5 +25,6 @@ LIBRARIES = tuple(_defined(Library))
 WORDINGS = (*(library.wording for library in LIBRARIES), *_defined(Wording))
 BY_MODULE = {library.module: library for library in LIBRARIES}
 BY_DISTRIBUTION = {name: library for library in LIBRARIES for name in library.distributions}
+HEIRS = {name: each.distributions[0] for each in LIBRARIES for name in each.forebears}
 BACK_ENDS = {name: each.back_ends for name, each in BY_DISTRIBUTION.items() if each.back_ends}
 CPU_BUILDS = {name: each.cpu_build for name, each in BY_DISTRIBUTION.items() if each.cpu_build}

@@ -75,7 +75,10 @@ class Wording:
 @dataclass(frozen=True, kw_only=True)
 class Library:
     module: str
+    title: str = ""  # as its makers write it, where that is not its module's name
     distributions: tuple[str, ...]  # any of which provides the module
+    forebears: tuple[str, ...] = ()  # the distributions whose line it continues
+    repository: str | None = None  # its address, below which `/commit/HASH` is a commit
     # Other names under which it and its parts are published, each with the main name.
     aliases: Mapping[str, str] = field(default_factory=dict)
     builds: tuple[str, ...] = ()  # to choose from for an old release; the smallest first

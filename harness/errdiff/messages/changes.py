@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from errdiff.messages.grading import Grade, Reason, grade, length, needs_review
-from errdiff.messages.grading.origin import raise_site
+from errdiff.messages.grading.origin import site_of
 from errdiff.messages.normalize import up_to_date
 from errdiff.messages.raising_line import RaisingLine
 from errdiff.model.facts import CaseFacts
@@ -29,6 +29,7 @@ class Change(Struct, frozen=True, kw_only=True):
     reasons: tuple[Reason, ...]
     before: Diagnostic
     after: Diagnostic
+    cell: str | None = None  # of a notebook
     was_raised_at: RaisingLine | None = None
     raised_at: RaisingLine | None = None
     also: tuple["Change", ...] = ()  # the same change, as others saw it
@@ -96,7 +97,7 @@ def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) ->
         old_accepted=old.accepted,
         new_accepted=new.accepted,
         frames=(old.frames, new.frames),
-        sites=(raise_site(old.raw), raise_site(new.raw)),
+        sites=(site_of(old), site_of(new)),
     )
     return Change(
         case=new.case,
@@ -108,4 +109,5 @@ def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) ->
         reasons=grading.reasons,
         before=before,
         after=after,
+        cell=new.cell or old.cell,
     )

@@ -53,6 +53,9 @@ def judged(
         mode="warm" if observation.forked else "cold",
         seconds=observation.seconds,
         frames=observation.frames_shown,
+        cell=case.scripts[role].cell_at(
+            next(iter(observation.script_lines), observation.exit_line or 0)
+        ),
         reading=observation.reading,
         first_reading=None if first == actual else first,
         raw=observation,

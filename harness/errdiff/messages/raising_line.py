@@ -28,6 +28,12 @@ def raising_line(
     return next((RaisingLine(*place) for place in (*changed, *in_libraries)), None)
 
 
+def library_files(seen: Observation | None) -> list[str]:
+    """Those in its traceback, outermost first, as below site-packages."""
+    frames = seen.exceptions[0].frames if seen and seen.exceptions else ()
+    return [file for frame in frames if seen and (file := _below_its_root(frame.file, seen))]
+
+
 def _shows_its_statement(seen: Observation) -> bool:
     """Then whatever else raised on the way was caught, and has no part in it."""
     frames = seen.exceptions[0].frames if len(seen.exceptions) == 1 else ()

@@ -1,5 +1,6 @@
 """Telling a script that showed its mistake from one that never came to it."""
 
+from errdiff.corpus.forms.tests import NO_TEST_RAN
 from errdiff.corpus.markers import stopped_before
 from errdiff.corpus.script import Script, Statement, is_import
 from errdiff.model.finding import Finding, finding
@@ -11,9 +12,8 @@ def why_not_run(result: Result, script: Script, *, control_passes: bool) -> Find
     if _is_as_its_case_expects(result):
         return None
     ending, statement = result.diagnostic, _statement(result, script)
-    if _is_unparsed(result, script):
-        rule = "python-too-old" if script.tree() else "syntax-error"
-        return None if statement in script.marked else finding(rule, ending=ending)
+    if _is_unparsed(result, script) or no_test_ran(result):
+        return _never_started(result, script)
     is_marked_import = statement in script.marked and is_import(result.statement or "")
     if _lacks_a_module(result) and not is_marked_import:
         return finding("cannot-import", ending=ending)
@@ -31,8 +31,8 @@ def why_not_run_by_itself(result: Result, script: Script) -> Finding | None:
     """For one side alone. An earlier error may be a better one, unless it precedes the mistake."""
     if _is_as_its_case_expects(result):
         return None
-    if _is_unparsed(result, script) and script.tree():
-        return finding("python-too-old", ending=result.diagnostic)
+    if objection := _never_started(result, script):
+        return objection
     lines = _lines(result, script)
     if script.mistakes and stopped_before(script, script.marked, lines):
         goal = script.mistakes[0].lines[0]
@@ -60,6 +60,22 @@ def library_wont_import(result: Result, script: Script) -> bool:
     raw = result.raw
     frames = raw.exceptions[0].frames if raw and raw.exceptions else ()
     return not (raw and frames and frames[-1].file == raw.script_path)
+
+
+def no_test_ran(result: Result) -> Finding | None:
+    last = result.output[-1] if result.outcome == "crashes" and result.output else ""
+    why = last.removeprefix(NO_TEST_RAN).strip(" .") or "all were skipped or expected to fail"
+    return finding("no-test-ran", words=why) if last.startswith(NO_TEST_RAN) else None
+
+
+def _never_started(result: Result, script: Script) -> Finding | None:
+    """A syntax error that is marked is the mistake itself."""
+    if not _is_unparsed(result, script):
+        return no_test_ran(result)
+    if _statement(result, script) in script.marked:
+        return None
+    rule = "syntax-error" if script.syntax_error() else "python-too-old"
+    return finding(rule, ending=result.diagnostic)
 
 
 def _is_as_its_case_expects(result: Result) -> bool:

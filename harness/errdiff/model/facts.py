@@ -32,4 +32,5 @@ class CaseFacts(Struct, frozen=True, kw_only=True):
     path: str | None = None
     clues: dict[str, str] = {}
     code: str = ""  # the broken script
+    arguments: tuple[str, ...] = ()
     lone: bool = False  # no signature says whether the script should fail

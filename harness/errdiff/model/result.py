@@ -32,6 +32,13 @@ class Diagnostic(Struct, frozen=True, kw_only=True):
         return "\n".join(filter(None, [self.message, *self.chain, *self.output]))
 
 
+class RaiseSite(Struct, frozen=True):
+    """The innermost frame of a traceback."""
+
+    place: Literal["script", "library", "dependency"]  # the library is what the script called
+    code: str = ""
+
+
 # What a whole diagnostic is held against.
 Expectation = Literal["snapshot", "rerun"]
 
@@ -67,6 +74,8 @@ class Result(Diagnostic, frozen=True, kw_only=True):
     mode: Literal["warm", "cold"] | None = None
     seconds: float | None = None
     frames: int | None = None  # in the traceback that the user sees
+    cell: str | None = None  # of a notebook: the one that was running
+    site: RaiseSite | None = None  # where there is no observation to tell it
     reading: Reading = 1
     first_reading: Diagnostic | None = None  # where that differs, for comparing with older results
     raw: Observation | None = None

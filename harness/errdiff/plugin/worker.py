@@ -17,7 +17,7 @@ from errdiff.model import results_file
 from errdiff.model.run import Record
 from errdiff.plugin import REPORT_ATTRIBUTE, own_options
 from errdiff.support.errors import ErrdiffError
-from errdiff.workflows.run import mention_waiting
+from errdiff.workflows.run import mention_homeless, mention_waiting
 
 JOB = pytest.StashKey[Job]()
 _RECORDS = pytest.StashKey[list[Record]]()
@@ -65,6 +65,7 @@ class ScriptRunner:
             jobs = [item.stash[JOB] for item in session.items if JOB in item.stash]
             with self._uncaptured():
                 mention_waiting(self.cases, self.environments)
+                mention_homeless(self.cases, self.environments)
                 downloads.announce(jobs, self.settings)
 
     def _uncaptured(self) -> contextlib.AbstractContextManager[object]:

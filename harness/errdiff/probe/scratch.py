@@ -3,7 +3,8 @@
 import base64
 import os
 import shutil
-from typing import Dict, Set
+from pathlib import Path
+from typing import Dict, Optional, Set
 
 
 class Scratch:
@@ -11,6 +12,7 @@ class Scratch:
         self.root = root
         self.work = self.path("work")
         self._lasting: Set[str] = set()
+        self._temporary: Dict[Path, Optional[bytes]] = {}  # None for a folder
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
@@ -33,6 +35,11 @@ class Scratch:
             for parent, folders, files in os.walk(self.root)
             for name in folders + files
         }
+        self._temporary = {
+            path: None if path.is_dir() else path.read_bytes()
+            for path in Path(self.path("tmp")).rglob("*")
+            if not path.is_symlink() and (path.is_dir() or path.is_file())
+        }
 
     def fill(self, files: Dict[str, str]) -> None:
         for name, content in files.items():
@@ -48,6 +55,7 @@ class Scratch:
     def reset(self) -> bool:
         """Remove what a script left. False if it took something away that the next one needs."""
         self._sweep(self.root)
+        self._restore_temporary()
         return all(os.path.lexists(path) for path in self._lasting)
 
     def destroy(self) -> None:
@@ -55,6 +63,15 @@ class Scratch:
         if os.path.isdir(self.root):
             self._sweep(self.root)
         shutil.rmtree(self.root, ignore_errors=True)
+
+    def _restore_temporary(self) -> None:
+        """A library's exit handler, such as PyTorch's, removes these at the end of each script."""
+        for path, content in sorted(self._temporary.items()):
+            if path.parent.is_dir() and not os.path.lexists(path):
+                if content is None:
+                    path.mkdir()
+                else:
+                    path.write_bytes(content)
 
     def _sweep(self, folder: str) -> None:
         os.chmod(folder, 0o700)  # a script may have locked it

@@ -17,7 +17,7 @@ import signal
 import sys
 import time
 from functools import partial
-from typing import Any, Dict, Optional, Set
+from typing import Any, Dict, List, Optional, Set
 
 from . import ROLE_VARIABLE, evidence, system
 from .asides import STREAMS
@@ -88,7 +88,7 @@ class _Supervisor:
             started = time.monotonic()
             pid = os.fork()
             if pid == 0:
-                self._start_script(job["script"])
+                self._start_script(job["script"], job["arguments"])
                 return
             still_running = partial(self.send, pid=pid)
             ending = watch(pid, job, self.scratch, self._requests.fileno(), still_running)
@@ -129,13 +129,13 @@ class _Supervisor:
             os.dup2(descriptor, number)
             os.close(descriptor)
 
-    def _start_script(self, script: str) -> None:
+    def _start_script(self, script: str, arguments: List[str]) -> None:
         try:
             system.confine_this_process()
             self._redirect_streams()
             os.chdir(self.scratch.work)
             if not self._template:
-                command = [sys.executable, os.path.join(self.scratch.work, script)]
+                command = [sys.executable, os.path.join(self.scratch.work, script), *arguments]
                 os.execve(sys.executable, command, self._fresh_variables)
             self._template.become(script)
         except BaseException as error:

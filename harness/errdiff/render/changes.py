@@ -83,10 +83,13 @@ def _witnesses(change: Change) -> str:
 
 
 def _places(change: Change) -> list[str]:
+    places = [f"in {change.cell}"] if change.cell else []
     place = change.raised_at or change.was_raised_at
     if place and change.kind != "defect":  # which is named by its place
-        return [f"{'raised' if change.raised_at else 'was raised'} at {place.file}:{place.line}"]
-    return []
+        places.append(
+            f"{'raised' if change.raised_at else 'was raised'} at {place.file}:{place.line}"
+        )
+    return places
 
 
 def _pieces(change: Change) -> list[Piece]:

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from errdiff.corpus.manifest import CASE_FILE
-from errdiff.envs.environment import Interpreter, binds_snapshots
+from errdiff.envs.environment import Interpreter, binds_snapshots, foundation
 from errdiff.execution.job import Job, Replay
 from errdiff.execution.settings import Settings
 from errdiff.messages.judge import NO_SNAPSHOT
@@ -30,7 +30,8 @@ def explain(replay: Replay, settings: Settings) -> str:
         lines += ["", "  standard error:", excerpt(result.raw.stderr.strip(), "    ")]
 
     arguments = _arguments(job, settings)
-    lines += ["", f"  reproduce: errdiff run {arguments} --cold"]
+    options = shlex.join([*job.case.options, "--cold"])
+    lines += ["", printable(f"  reproduce: errdiff run {arguments} {options}")]
     if result.verdict == "changed":
         lines.append(f"  accept:    errdiff bless {arguments}")
     elif result.unseen and result.script == "broken" and binds_snapshots(job.environment):
@@ -61,11 +62,11 @@ def _headline(result: Result) -> str:
 
 
 def _arguments(job: Job, settings: Settings) -> str:
-    words = [_short(job.case.path)]
-    if isinstance(job.environment, Interpreter):
-        words += ["--python", job.environment.executable]
-    else:
-        words += ["--env", job.environment.name]
+    words, base = [_short(job.case.path)], foundation(job.environment)
+    if isinstance(base, Interpreter):
+        words += ["--python", base.executable]
+    elif base.binds_snapshots or base.moving:  # any other is made for `--with`, and has no name
+        words += ["--env", base.name]
     words += ["--runner", settings.runner] if settings.runner != "local" else []
     return shlex.join([*words, "--gpu"] if settings.gpu else words)
 

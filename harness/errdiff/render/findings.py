@@ -1,5 +1,6 @@
 """The words for every finding that is no grade's reason."""
 
+import shlex
 from itertools import takewhile
 from typing import Any
 
@@ -8,6 +9,7 @@ from errdiff.model.finding import Finding
 from errdiff.model.result import Diagnostic, Miss
 
 _ENDING_LIMIT = 200
+_ITEMS_LISTED = 5
 _CONTEXT = 50  # characters on each side of the place at which two texts part
 
 _OBJECTIONS = {
@@ -20,6 +22,14 @@ _OBJECTIONS = {
     "wont-install": "it won't install: {complaint}",
     "no-cpu-build": "conda-forge has no CPU build of it",
     "flaky": "its runs disagree (flaky)",
+    "no-test-ran": "no test ran: {words}",
+    "nothing-runs": "the script only defines things, and runs none of them",
+    "lacks-name": "it lacks `{name}`, which newer releases have",
+}
+_OF_LONE_SCRIPTS = {
+    "lines-skipped": "{script}: skipped, as needing a shell, an unknown magic or Colab: {items}",
+    "installs-skipped": "{script}: to have what it installs, add `{requirements}`",
+    "modules-taken": "{script}: taken along, since it imports them: {items}",
 }
 _OF_COMPARISONS = {
     "laid-over": "Laid over {base}.",
@@ -77,7 +87,14 @@ _FAULTS_OF_CASES = {
         "({headline}); quote more of its own message"
     ),
 }
-_TEMPLATES = _OBJECTIONS | _OF_COMPARISONS | _OF_TESTS | _REFUSALS_TO_BLESS | _FAULTS_OF_CASES
+_TEMPLATES = {
+    **_OBJECTIONS,
+    **_OF_LONE_SCRIPTS,
+    **_OF_COMPARISONS,
+    **_OF_TESTS,
+    **_REFUSALS_TO_BLESS,
+    **_FAULTS_OF_CASES,
+}
 
 
 def worded(found: Finding) -> str:
@@ -86,6 +103,11 @@ def worded(found: Finding) -> str:
 
 
 def _shown(name: str, value: Any) -> object:
+    if name == "items":
+        more = f" and {len(value) - _ITEMS_LISTED} more" if value[_ITEMS_LISTED:] else ""
+        return ", ".join(f"`{item[:_ENDING_LIMIT]}`" for item in value[:_ITEMS_LISTED]) + more
+    if name == "requirements":
+        return shlex.join(word for each in value for word in ("--with", each))
     if name == "labels":
         return " and ".join(f"**{label}.**" for label in value)
     if name == "misses":

@@ -1,7 +1,7 @@
 """JUnit XML, for a run and for a night."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from errdiff.execution.job import Replay
@@ -13,7 +13,9 @@ from errdiff.render.changes import change_text
 from errdiff.render.failure import explain
 from errdiff.render.reference.common import trouble
 from errdiff.render.text import excerpt, printable
-from errdiff.workflows.nightly.merge import Night
+
+if TYPE_CHECKING:  # `run` must start without the installers that a night imports
+    from errdiff.workflows.nightly.merge import Night
 
 _COUNTS = {"failure": "failures", "error": "errors", "skipped": "skipped"}
 
@@ -40,7 +42,7 @@ def run_junit(run: Run, troubles: Sequence[Replay], settings: Settings) -> str:
     return _document("pytest", tests)
 
 
-def night_junit(night: Night) -> str:
+def night_junit(night: "Night") -> str:
     worse = {(c.case, c.env, c.script): c for c in night.since.changes if c.is_regression}
     tests = []
     for result in night.run.results:

@@ -7,12 +7,14 @@ from errdiff.model.facts import Device
 from errdiff.model.result import Result
 from errdiff.model.run import Run
 from errdiff.render import markdown
+from errdiff.render.changes import change_markdown
 from errdiff.render.comparison import comparison_markdown
 from errdiff.render.findings import ending_of
 from errdiff.render.headline import headline
 from errdiff.render.reference.common import trouble
 from errdiff.render.text import tally
 from errdiff.support.plural import plural
+from errdiff.workflows.nightly.history import News
 from errdiff.workflows.nightly.merge import Night
 
 _LISTED = 50
@@ -35,6 +37,10 @@ def night_summary(night: Night) -> str:
     blocks.append("## Since last night")
     has_past = since.changes or since.unchanged or since.gaps
     blocks.append(comparison_markdown(since) if has_past else "There is no earlier night.")
+    if night.news is None:
+        blocks += ["## New releases", "None were looked for tonight."]
+    elif night.news:
+        blocks += ["## New releases", *_releases(night.news)]
     if ahead:
         blocks += [
             "## The moving environments against the locked",
@@ -46,6 +52,29 @@ def night_summary(night: Night) -> str:
             comparison_markdown(forks) if forks.changes or forks.gaps else headline(forks)
         )
     return "\n\n".join(blocks) + "\n"
+
+
+def _releases(news: Sequence[News]) -> Iterator[str]:
+    yield "\n".join(f"- {markdown.inline(f'{each.package}: {_gist(each)}')}" for each in news)
+    found = [(each.package, regression) for each in news for regression in each.regressions]
+    for package, regression in found[:_LISTED]:
+        change, suspects = regression.change, ", ".join(regression.suspects)
+        title = f"{change.case}: {change.grade} in {package} {change.new} than in {change.old}"
+        title += f", through {suspects}" if suspects else ""
+        yield change_markdown(change, f"**{markdown.inline(title)}**")
+    if found[_LISTED:]:
+        yield f"The site has {len(found) - _LISTED} more."
+
+
+def _gist(news: News) -> str:
+    if news.failure:
+        return f"its history could not be extended. {news.failure}"
+    if not (news.releases or news.regressions):
+        return "nothing new."
+    releases = [
+        f"{each} (untestable)" if each in news.untestable else each for each in news.releases
+    ]
+    return ", ".join([*releases, f"with {plural(len(news.regressions), 'regression')}."])
 
 
 def _what_ran_on_the_gpu(night: Night) -> str:

@@ -84,11 +84,22 @@ _STATEMENTS = {
     "details": "reworded, and only details differ",
     "reworded": "reworded, with no fact gained or lost",
 }
+_PLAINEST = ("dies", "dies-of", "stops-or-silent", "warns-or-silent", "accident", "clue")
 _NOUNS = {"name": "user's name"}  # the other kinds of fact go by their ids
 
 
 def reasons_of(graded: Grading | Change) -> tuple[str, ...]:
     return tuple(map(_worded, graded.reasons))
+
+
+def main_reason(change: Change) -> str:
+    """The one that explains the grade: for a regression, the plainest of its losses."""
+
+    def weight(reason: Reason) -> tuple[bool, bool, bool]:
+        fits_grade = (reason.effect == "loss") == change.is_regression
+        return reason.decisive, fits_grade, reason.finding.rule in _PLAINEST
+
+    return _worded(max(change.reasons, key=weight)) if change.reasons else ""
 
 
 def _worded(reason: Reason) -> str:

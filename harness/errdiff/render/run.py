@@ -6,6 +6,7 @@ from errdiff.execution.job import Replay
 from errdiff.execution.settings import Settings
 from errdiff.messages.prose import describe
 from errdiff.model.facts import Device
+from errdiff.model.result import Result
 from errdiff.model.run import Run
 from errdiff.render.failure import explain
 from errdiff.render.grid import grid
@@ -15,14 +16,15 @@ from errdiff.render.text import excerpt, printable, tally
 def run_text(run: Run, troubles: Sequence[Replay], order: Sequence[str], settings: Settings) -> str:
     """`order` names the environments."""
     observed = sorted(run.having("observed"), key=lambda r: (r.case, order.index(r.env)))
-    blocks = [
-        f"{printable(f'{result.case} in {result.env}')}:\n{excerpt(describe(result), '  ')}"
-        for result in observed
-    ]
+    blocks = [f"{_heading(result)}:\n{excerpt(describe(result), '  ')}" for result in observed]
     accounts = (str(each.error) if each.error else explain(each, settings) for each in troubles)
     blocks += dict.fromkeys(accounts)  # one cause can fail many scripts
     blocks += [grid(run, order), *(["\n".join(_devices(run))] if settings.gpu else [])]
     return "\n\n".join([*blocks, tally(r.verdict for r in run.results)])
+
+
+def _heading(result: Result) -> str:
+    return printable(f"{result.case} in {result.env}{f', {result.cell}' if result.cell else ''}")
 
 
 def _devices(run: Run) -> Iterator[str]:

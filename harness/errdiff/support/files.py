@@ -4,6 +4,7 @@ import codecs
 import difflib
 import os
 import re
+import shutil
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -88,11 +89,15 @@ def _keys(model: type) -> set[str]:
 
 
 def replace_text(path: Path, text: str) -> None:
+    replace_bytes(path, text.encode())
+
+
+def replace_bytes(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -115,3 +120,13 @@ def write_text(path: Path, text: str) -> None:
         raise UnavailableError(
             f"{path} can't be written ({error.strerror})", "free some space, or choose another path"
         ) from None
+
+
+def link_or_copy(source: str, target: str) -> None:
+    """A target that is there already stays."""
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        pass
+    except OSError:  # not every file system has hard links
+        shutil.copy2(source, target)

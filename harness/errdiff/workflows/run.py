@@ -39,6 +39,15 @@ def mention_waiting(cases: Sequence[Case], environments: Sequence[Environment]) 
             )
 
 
+def mention_homeless(cases: Sequence[Case], environments: Sequence[Environment]) -> None:
+    """Or pytest would only say that it found no test."""
+    if cases and not jobs_for(cases, environments):
+        progress.say(
+            f"No environment has what {cases[0].id} requires ({' and '.join(cases[0].requires)}); "
+            "name an interpreter that has it with `--errdiff-python=PATH`."
+        )
+
+
 def run_jobs(jobs: Sequence[Job], settings: Settings, recorder: Recorder) -> None:
     """After an interruption, `recorder` has what had finished."""
     downloads.announce(jobs, settings)

@@ -84,13 +84,13 @@ def test_a_case_is_found_by_id_path_or_folder(make_case):
     for name in ("toy/add", "add", "toy", "cases/toy", str(folder), "cases/toy/add/broken.py"):
         assert [case.id for case in discovery.find_cases([name, name])] == ["toy/add"]
     assert [case.id for case in discovery.find_cases()] == ["other/sum", "toy/add"]
-    assert discovery.find_one_case(str(folder.rename("moved"))).id == "moved"
+    assert discovery.find_cases([str(folder.rename("moved"))])[0].id == "moved"
 
 
 def test_a_lone_script_requires_what_it_imports(toys):
     code = "import keras.layers\ntry:\n    import aesara\nexcept ImportError:\n    import theano"
     Path("repro.py").write_text(code)
-    assert discovery.find_one_case("repro.py").requires == [
+    assert discovery.find_cases(["repro.py"])[0].requires == [
         "keras",
         "aesara | theano | theano-pymc",
     ]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,9 +13,11 @@ from pathlib import Path
 import pytest
 import toy
 from checkouts import commit, edit, git
+from interpreters import interpreter_with
 from uv import find_uv_bin
 
 from errdiff.corpus import discovery
+from errdiff.envs.spec import read_lock
 
 pytestmark = pytest.mark.slow
 TOP = Path(__file__).parents[3]
@@ -42,13 +45,75 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("installed") / "venv")
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_errdiff_runs_its_own_corpus(wheel, tmp_path, source):
+def test_an_installed_errdiff_runs_its_own_corpus(installed, tmp_path, source):
     if source == "git" and not (TOP / ".git").exists():
         pytest.skip("this is no git checkout")
-    errdiff = install(wheel if source == "wheel" else f"git+{TOP.as_uri()}", tmp_path / "venv")
+    errdiff = installed if source == "wheel" else install(f"git+{TOP.as_uri()}", tmp_path / "venv")
     output = run(errdiff, "run", "tfrecord-sine-queue", "--env", "tf-1.0", "-j1", cwd=tmp_path)
     assert output.endswith("2 ok\n")
+
+
+@pytest.fixture
+def maintainer(installed, checkout, tmp_path, monkeypatch):
+    """Types commands in a library's own repository, beside the shipped corpus and environments."""
+    monkeypatch.delenv("ERRDIFF_ENVS")
+    monkeypatch.setenv("ERRDIFF_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(checkout)
+    edit(checkout, toy.MESSAGES["1.0"])
+    commit(checkout)
+    git(checkout, "branch", "-M", "main")
+    Path("repro.py").write_text("import toylib\n\ntoylib.add([1, 2], [1, 2, 3])\n")
+    Path("mended.py").write_text(toy.FIXED)
+
+    def type_in(line, status=0):
+        program, *words = shlex.split(line.replace("mylib", "toylib"))
+        command = [installed.with_name(program), *words]
+        finished = subprocess.run(command, capture_output=True, text=True)
+        assert finished.returncode == status, finished.stdout + finished.stderr
+        return finished.stdout + finished.stderr
+
+    return type_in
+
+
+def commands_for_ones_own_library():
+    page = (TOP / "docs/own-library.md").read_text()
+    return [block.splitlines() for block in re.findall(r"(?s)```sh\n(.*?)```", page)]
+
+
+def test_the_page_leads_from_a_script_to_the_check(maintainer, checkout):
+    commands, _ = commands_for_ones_own_library()
+    *_, replayed, compared = map(maintainer, commands)
+    assert len(commands) <= 4
+    assert "2 passed" in replayed
+    assert "2 scripts unchanged" in compared
+    assert 'requires = ["toylib"]' in Path("cases/toylib/my-mistake/case.toml").read_text()
+    assert "Lengths differ" in Path("cases/toylib/my-mistake/snapshots.toml").read_text()
+    assert read_lock(Path("envs/toylib-2.0/lock.toml")).conda  # so it suits any colleague's Python
+    assert re.findall(r"(?m)^(\S+) +[\d.]+ +(?:yes|no) ", maintainer("errdiff env list")) == [
+        "toylib-2.0"
+    ]
+    assert "tf-2.22" in maintainer("errdiff env list --all")
+
+    edit(checkout, toy.MESSAGES["2.0"])
+    assert "1 worse" in maintainer(commands[-1], status=1)
+
+
+def test_the_page_serves_a_library_that_is_not_published(maintainer, checkout, monkeypatch):
+    monkeypatch.setenv("UV_DEFAULT_INDEX", (checkout / "no index").as_uri())
+    interpreter_with(checkout / ".venv", (checkout / "toylib/__init__.py").read_text(), "toylib")
+    _, (draft, replay, compare) = commands_for_ones_own_library()
+    assert "--errdiff-python=.venv/bin/python" in maintainer(draft)
+    assert "2 passed" in maintainer(replay)
+    assert "`--errdiff-python=PATH`" in maintainer("pytest cases/", status=5)
+    assert "tf-" not in maintainer("errdiff env list")
+    edit(checkout, toy.MESSAGES["2.0"])
+    assert "1 worse" in maintainer(compare, status=1)
 
 
 def test_the_wheel_carries_the_corpus_the_locks_and_the_recipe(wheel):

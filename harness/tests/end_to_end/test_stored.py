@@ -9,11 +9,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from errdiff.corpus import snapshots
+from errdiff.corpus import history, snapshots
+from errdiff.corpus.case import load_case
 from errdiff.corpus.manifest import Manifest
 from errdiff.envs.spec import read_lock, read_spec
 from errdiff.model import results_file
 from errdiff.support.files import read_toml
+from errdiff.workflows.history.course import course_of
 
 STORED = Path(__file__).parents[1] / "data" / "stored"
 
@@ -50,6 +52,24 @@ def test_a_results_file():
     opened = msgspec.to_builtins(results_file.read(STORED / "results.jsonl").records())
     lines = (STORED / "results.jsonl").read_text().splitlines()
     assert holds(opened, [json.loads(line) for line in lines])
+
+
+def test_a_history(tmp_path):
+    opened = history.read(STORED / "history.jsonl")
+    history.write(tmp_path / "again.jsonl", opened)
+    again, stored = (
+        [json.loads(line) for line in path.read_text().splitlines()]
+        for path in (tmp_path / "again.jsonl", STORED / "history.jsonl")
+    )
+    assert holds(again, stored)
+
+    case = load_case(shutil.copytree(STORED / "first-reading", tmp_path / "cases/toy/add"))
+    course = course_of(case, opened)
+    worse, better = course.boundaries
+    assert (worse.old.version, worse.new.version, worse.change.grade) == ("1.1", "3.0", "worse")
+    assert [stop.version for stop in worse.untestable] == ["2.0"]
+    assert course.origin_of(worse).commit.subject == "Shorten the message"
+    assert (better.change.grade, better.cause.suspects) == ("better", ("helper",))
 
 
 @pytest.fixture

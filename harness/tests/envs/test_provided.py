@@ -80,6 +80,13 @@ def test_a_release_of_pytorch_is_its_cpu_build(shipped):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("version", "has_it"), [("21.3", "True"), ("25.0", "False")])
+def test_a_release_has_setuptools_if_the_venv_of_its_day_had_it(shipped, version, has_it):
+    code = "from importlib.util import find_spec; print(bool(find_spec('pkg_resources')))"
+    assert printed_by(contemporary("packaging", version), code).strip() == has_it
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("package", "extras", "expected"),
     [

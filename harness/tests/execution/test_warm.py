@@ -150,6 +150,24 @@ def test_import_output_is_kept_and_an_unforkable_library_runs_fresh(
             assert seen.forked == forked
 
 
+def test_a_parent_outlasts_a_library_that_clears_its_temporary_files_at_exit(make_case, toys):
+    Path("extra").mkdir()
+    Path("extra/tidy.py").write_text(
+        "import os, pathlib, tempfile\n"
+        "folder = tempfile.TemporaryDirectory()\n"
+        "note = pathlib.Path(folder.name, 'note')\n"
+        "note.write_text(str(os.getpid()))\n"
+    )
+    keys = f"variables = {{ PYTHONPATH = '{Path('extra').absolute()}' }}"
+    case = make_case(fixed="import tidy\nprint(tidy.note.read_text())", keys=keys)
+    job = Job(discovery.load(case), toys["toy-1"], ROLES)
+    with contextlib.closing(runner_for(Settings())) as runner:
+        runner.prepare(job.environment)
+        first, second = (runner.observe(job, "fixed", may_fork=True) for _ in range(2))
+    assert (first.outcome, second.outcome) == ("passes", "passes")
+    assert first.stdout == second.stdout
+
+
 def test_a_parent_is_closed_when_idle_and_replaced_when_dead(toys):
     code = "import os, toylib\nprint(vars(os)['getppid']())"
     with contextlib.closing(LocalRunner(Settings())) as runner:

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from errdiff.messages.grading import grade
 from errdiff.messages.grading.evidence import Contender
-from errdiff.messages.grading.origin import RaiseSite, raise_site
+from errdiff.messages.grading.origin import raise_site
 from errdiff.model.facts import CaseFacts
 from errdiff.model.observation import Frame, Observation, Raised
-from errdiff.model.result import Diagnostic
+from errdiff.model.result import Diagnostic, RaiseSite
 from errdiff.render.reasons import reasons_of
 
 CODE = """\
@@ -383,3 +383,9 @@ def test_a_remark_beside_the_error_decides_nothing(remark):
     told = Diagnostic(outcome="raises", type="ValueError", message="Bad input.")
     beside = Diagnostic(outcome="raises", type="ValueError", message="Bad input.", output=(remark,))
     assert grade(beside, told, case).grade == "neutral"
+
+
+def test_a_remark_that_only_repeats_the_errors_clue_decides_nothing():
+    error = "The input is too wide."
+    remark = f"a.py:1: UserWarning: Please use `build(shape)`, as in (3, 4). It said: {error}"
+    assert grade(raises(error, output=(remark,)), raises(error), CASE).grade == "neutral"

@@ -9,9 +9,8 @@ import pytest
 from real_changes import CHANGES, HELD_OUT
 
 from errdiff.messages.grading import grade
-from errdiff.messages.grading.origin import RaiseSite
 from errdiff.model.facts import CaseFacts
-from errdiff.model.result import Diagnostic
+from errdiff.model.result import Diagnostic, RaiseSite
 from errdiff.render.reasons import reasons_of
 
 DATA = Path(__file__).parents[1] / "data"

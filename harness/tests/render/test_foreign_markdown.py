@@ -10,7 +10,6 @@ from errdiff.corpus.snapshot_writer import write_snapshots
 from errdiff.model.result import Diagnostic
 from errdiff.render import markdown
 from errdiff.render.foreign_markdown import bisect_report, contained, readme
-from errdiff.support import paths
 
 READERS = [MarkdownIt("commonmark"), MarkdownIt("commonmark").enable("table")]
 TAGS = ["<script>", "</script>", "<img src=x onerror=y>", "<div", "<!--", "-->", "<?", "<![CDATA["]
@@ -77,8 +76,8 @@ def test_a_section_may_begin_with_a_fence():
 
 
 def test_a_bisection_keeps_its_own_markup_and_no_other_tag():
-    for path in (paths.shipped("cases").parent / "reports/regressions").glob("*.md"):
-        assert bisect_report(path.read_text()) == path.read_text()
+    ours = markdown.folded("More", "<pre>\n<del>a</del><ins>b</ins> &lt;lib&gt;\n</pre>") + "\n"
+    assert bisect_report(ours) == ours
     shown = bisect_report(markdown.folded("More", "<b>x</b>\n\n<pre>\n<i>\n</pre>"))
     assert "".join(html_in(shown)) == "<details><summary>More</summary>\n</details>\n" * 2
 
@@ -99,7 +98,7 @@ def test_no_command_passes_on_a_users_html(make_case, errdiff):
     errdiff("report", "--dir=out", "--format=markdown")
     pages = [path.read_text().partition("\n")[2] for path in Path("out").rglob("*.md")]
     found = errdiff("lookup", "--format=markdown", stdin=f"ValueError: {seen.message}").out
-    assert [html_in(page) for page in [*pages, found]] == [[]] * 4
+    assert [html_in(page) for page in [*pages, found]] == [[]] * 5
     assert "`<unk>` &lt;img" in found
     assert "<h2>Reproduce it</h2>" in READERS[1].render(Path("out/cases/toy/add.md").read_text())
     errdiff("report", "--dir=site")

@@ -1,34 +1,30 @@
 """`errdiff report`: what it writes, and the site in a real browser."""
 
-import os
+import html
 import re
 import shutil
-import subprocess
-import sys
-import warnings
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from pastes import FOUND, TRACEBACK
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from errdiff.corpus import snapshots
 from errdiff.corpus.snapshot_writer import write_snapshots
 from errdiff.model.result import Diagnostic
+from errdiff.render import markdown
 from errdiff.render.reference.files import reference_files
 from errdiff.workflows.reference.publish import stale
 from errdiff.workflows.reference.sources import load_sources
 
 TOP = Path(__file__).parents[3]
+RELEASED_REGRESSIONS = """
+    keras-dense-name-none keras-disconnected-graph keras-empty-training-set
+    keras-fit-without-targets theano-dot-without-test-value theano-elemwise-length-mismatch
+    theano-embedding-table-too-small theano-float64-data-for-float32-input
+    theano-reshape-fixed-batch-size transformers-tokenizer-not-saved
+"""
 AWKWARD = "Lengths differ <img src=x onerror=alert(1)> </pre></script> `a` | b \x1b[1m"
-
-
-@pytest.fixture
-def blessed(make_case, errdiff):
-    folder = make_case()
-    assert errdiff("bless", "-j1").code == 0
-    return folder
 
 
 def test_the_markdown_edition_is_current(monkeypatch):
@@ -47,8 +43,8 @@ def test_results_are_laid_over_the_snapshots(blessed, errdiff):
     errdiff("report", results, "--dir=after", "--format=markdown")
     assert "▼ worse | loses the clue “both lengths”" in Path("before/README.md").read_text()
     regressions, news = Path("after/README.md").read_text().split("## What changed in the latest")
-    assert regressions.strip()[-5:] == "None."
-    assert "▲ better" in news.partition("## Cases")[0]
+    assert regressions.strip().endswith("None.")
+    assert "▲ better" in news.partition("## Terms")[0]
 
 
 def test_only_its_own_files_are_replaced_or_removed(blessed, make_case, errdiff):
@@ -67,14 +63,6 @@ def test_only_its_own_files_are_replaced_or_removed(blessed, make_case, errdiff)
     assert Path("README.md").read_text() == "mine"
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("the site")
-    command = [sys.executable, "-m", "errdiff", "report", "--dir", folder]
-    subprocess.run(command, cwd=TOP, check=True)
-    return folder
-
-
 def test_every_link_within_the_site_leads_somewhere(site):
     texts = {path: path.read_text() for path in site.rglob("*.html")}
     for path, text in texts.items():
@@ -85,86 +73,76 @@ def test_every_link_within_the_site_leads_somewhere(site):
             assert not anchor or f'id="{anchor}"' in texts[target], (path, link)
 
 
-def test_a_bisection_keeps_its_folds(site):
-    text = (site / "regressions/keras-empty-training-set.html").read_text()
-    assert "<details>" in text
-    assert "&lt;details" not in text
-    assert "<lib>" not in text
+def test_released_addresses_still_lead_somewhere(site):
+    for name in RELEASED_REGRESSIONS.split():
+        assert (site / f"regressions/{name}.html").is_file()
+    front = (site / "index.html").read_text()
+    for anchor in [
+        "search",
+        "regressions",
+        "changes",
+        "cases",
+        "clues",
+        "cases-theano",
+        "clues-keras",
+    ]:
+        assert f'id="{anchor}"' in front
 
 
-@pytest.fixture(scope="module")
-def browser():
-    names = (
-        os.environ.get("ERRDIFF_TEST_BROWSER", ""),
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-    )
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        reason = "NO BROWSER, so the site is untested; install Chromium"
-        warnings.warn(reason, stacklevel=1)
-        pytest.skip(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+def test_a_kept_bisection_is_shown_with_its_folds_and_left_alone(blessed, errdiff):
+    kept = Path("reports/regressions/toy-add.md")
+    kept.parent.mkdir(parents=True)
+    kept.write_text(report := f"# Bisected\n\n{markdown.folded('More', 'in <lib>')}\n")
+    assert errdiff("report", "--dir=reports", "--format=markdown").code == 0
+    errdiff("report", "--dir=site")
+    text = Path("site/regressions/toy-add.html").read_text()
+    assert ("<details><summary>More" in text, "in &lt;lib&gt;" in text) == (True, True)
+    assert kept.read_text() == report
 
 
-@pytest.fixture
-def page(browser):
-    """The test fails on a console error, or on a request that leaves the folder."""
-    page, trouble = browser.new_page(), []
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda r: r.url.startswith("file:") or trouble.append(r.url))
-    yield page
-    page.close()
-    assert trouble == []
-
-
-@pytest.mark.slow
-def test_filters_narrow_the_grid_and_can_be_linked_to(site, page):
-    page.goto((site / "index.html").as_uri())
-    page.select_option("[name=library]", "tensorflow")
-    page.select_option("[name=outcome]", "hangs")
-    rows = page.locator(".library tbody tr:visible")
-    expect(rows).to_have_attribute("data-case", "tensorflow/tfrecord-queue-not-started")
-    page.reload()
-    expect(rows).to_have_count(1)
-    page.select_option("[name=grade]", "better")
-    expect(page.locator("#filter-status")).to_have_text("No case passes these filters.")
+def test_a_cases_page_shows_all_its_files(make_case, errdiff):
+    folder = make_case(keys='args = "--size 3"')
+    (folder / "parts").mkdir()
+    (folder / "parts/model.py").write_text("SIZE = 1 < 2\n")
+    (folder / "weights.bin").write_bytes(bytes(range(200)))
+    errdiff("report", "--dir=out")
+    errdiff("report", "--dir=out", "--format=markdown")
+    for suffix in ("html", "md"):
+        text = html.unescape(Path(f"out/cases/toy/add.{suffix}").read_text())
+        shown = ["--size 3", "parts/model.py", "SIZE = 1 < 2", "weights.bin", "200 bytes"]
+        assert [each for each in shown if each not in text] == []
 
 
 @pytest.mark.slow
-def test_the_keyboard_alone_leads_from_a_traceback_to_its_case(site, page):
-    page.goto((site / "index.html").as_uri())
-    page.keyboard.press("/")
-    page.keyboard.insert_text(TRACEBACK)
-    expect(page.locator("#search-status")).to_have_text("1 case fits.")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_contain_text("U-Net")
-    expect(page.locator(".line.added")).to_have_text("size = 24")
-    expect(page.locator(".command")).to_have_text("errdiff run keras/unet-odd-image-size")
-
-
-@pytest.mark.slow
-def test_the_search_box_finds_what_lookup_finds(site, page):
-    page.goto((site / "index.html").as_uri())
-    script = "async text => lookup((await loadIndex()).entries, text).map(entry => entry.case)"
-    found = {name: set(page.evaluate(script, text)) for name, (text, _) in FOUND.items()}
-    assert found == {name: expected for name, (_, expected) in FOUND.items()}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["index.html", "cases/keras/fit-without-targets.html"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "index",
+        "libraries/keras",
+        "cases/keras/fit-without-targets",
+        "regressions/keras-conv2d-no-channel-axis",
+    ],
+)
 def test_it_fits_a_phone_and_follows_the_colour_scheme(site, page, name):
     page.set_viewport_size({"width": 360, "height": 700})
-    page.goto((site / name).as_uri())
+    page.goto((site / f"{name}.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     backgrounds = set()
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
+
+
+@pytest.mark.slow
+def test_on_a_phone_the_newest_release_is_the_one_in_view(site, page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((site / "libraries/pytensor.html").as_uri())
+    heads = page.locator(".grid thead th").all()[1:]
+    in_view = [h.inner_text() for h in heads if (b := h.bounding_box())["x"] + b["width"] <= 360]
+    assert in_view[0].startswith("3.")
+    assert heads[-1].inner_text().startswith("theano 1.0")
 
 
 @pytest.mark.slow
@@ -178,5 +156,5 @@ def test_a_message_stays_text(blessed, errdiff, page):
     expect(page.locator("#matches .headline")).to_contain_text(shown)
     assert page.locator("img").count() == 0
     page.click("#matches a")
-    expect(page.locator(".message").nth(1)).to_contain_text(shown)
+    expect(page.locator(".timeline .message").first).to_contain_text(shown)
     assert page.locator("img").count() == 0

@@ -49,10 +49,24 @@ def edit(checkout, message):
 
 def git(top, *arguments):
     identity = ["-c", "user.name=toy", "-c", "user.email=toy@example.invalid"]
-    subprocess.run(["git", "-C", top, *identity, *arguments], check=True, capture_output=True)
+    command = ["git", "-C", top, *identity, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
 
 def commit(top):
     git(top, "init")
     git(top, "add", ".")
     git(top, "commit", "-m", "Start")
+
+
+def change(top, subject, message=None, tag=None):
+    """Commit the tree, with `message` as the library's from now on. Returns the hash."""
+    if message:
+        (top / "toylib" / "__init__.py").write_text(toy.TOYLIB.format(message=message))
+    if not (top / ".git").exists():
+        git(top, "init", "--initial-branch=main")
+    git(top, "add", ".")
+    git(top, "commit", "--allow-empty", "-m", subject)
+    if tag:
+        git(top, "tag", tag)
+    return git(top, "rev-parse", "HEAD")

@@ -69,12 +69,16 @@ def publish(index, name, version, source, metadata=""):
         archive.comment = bytes(index)
         for path, text in files.items():
             archive.writestr(path, text)
-    links = [
-        f'<a href="{w.name}#sha256={hashlib.sha256(w.read_bytes()).hexdigest()}">{w.name}</a>'
-        for w in sorted(wheel.parent.glob("*.whl"))
-    ]
-    (wheel.parent / "index.html").write_text("\n".join(links))
+    write_page(wheel.parent)
     return wheel
+
+
+def write_page(folder):
+    links = [
+        f'<a href="{f.name}#sha256={hashlib.sha256(f.read_bytes()).hexdigest()}">{f.name}</a>'
+        for f in sorted([*folder.glob("*.whl"), *folder.glob("*.tar.gz")])
+    ]
+    (folder / "index.html").write_text("\n".join(links))
 
 
 def publish_toylib(index, version, message):

@@ -28,7 +28,7 @@ def test_a_draft_holds_and_is_refused_until_it_is_finished(errdiff, toys):
     folder = Path("cases/toy/drafted")
     manifest = tomllib.loads((folder / "case.toml").read_text())
     assert (folder / "broken.py").read_text() == toy.BROKEN
-    assert manifest["requires"] == ["toylib>=1"]
+    assert manifest["requires"] == ["toylib"]
     assert manifest["signature"] == [
         {"when": ["toylib>=2"], "type": "ValueError", "message": ["Lengths differ"]},
         {"type": "ValueError", "message": ["Lengths differ: 2 and 3"]},
@@ -68,7 +68,7 @@ def test_a_draft_names_each_place_and_leaves_out_where_the_fix_fails(errdiff, to
 
 
 def test_a_drafted_condition_names_the_library_and_not_what_came_with_it():
-    lone = Case("c", Path(), Manifest(title="", requires="tensorflow", signature=[]), {})
+    lone = Case("c", Path(), Manifest(title="", requires="tensorflow", signature=[]), {}, {})
     lone.scripts["broken"] = Script("broken.py", "")
     releases = [
         {"absl-py": "1", "tensorflow": "1.15.5"},
@@ -81,7 +81,7 @@ def test_a_drafted_condition_names_the_library_and_not_what_came_with_it():
     ]
     unfit = Sighting({"tensorflow": "1.1.0"}, sightings[0].result, finding("control-fails"))
     files = draft.files(lone, [unfit, *sightings], "", "")
-    manifest = tomllib.loads(files["case.toml"])
+    manifest = tomllib.loads(files["case.toml"].decode())
     assert manifest["requires"] == ["tensorflow>=1.15"]
     assert [s.get("when") for s in manifest["signature"]] == [["keras>=3"], ["tensorflow>=2"], None]
 

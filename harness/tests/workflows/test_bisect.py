@@ -19,12 +19,13 @@ from errdiff.workflows.bisect import search
 HELPFUL, TERSE = toy.MESSAGES["1.0"], toy.MESSAGES["2.0"]
 
 
-def searched(history, first):
-    def outcomes(positions):
-        return [history[position] for position in positions]
+def searched(history, first, **options):
+    def outcomes(points):
+        return [history[position] for _, position in points]
 
-    seen = search.search(first, outcomes, outcomes)
-    return search.boundaries(seen), seen
+    one = search.Search(first, **options)
+    search.in_step({"one": one}, outcomes, outcomes)
+    return search.boundaries(one.seen), one.seen
 
 
 @given(st.lists(st.sampled_from(["a", "b", "c", None]), min_size=1))
@@ -56,21 +57,7 @@ def test_a_late_patch_release_is_always_sampled():
     assert not {12, 13} & search.samples(dates)
     dates[12] = datetime(2021, 1, 1, tzinfo=UTC)
     assert {12, 13} <= search.samples(dates)
-
-
-@pytest.fixture
-def releases(toys, tmp_path, monkeypatch):
-    """Publish toylib 1.0, 2.0 and so on. None stands for a release that doesn't import."""
-    index = tmp_path / "index"
-    monkeypatch.setenv("UV_DEFAULT_INDEX", index.as_uri())
-    monkeypatch.setenv("ERRDIFF_CACHE", str(tmp_path / "cache"))
-
-    def publish(*messages):
-        for number, message in enumerate(messages, 1):
-            toy.publish_toylib(index, f"{number}.0", message or "(")
-        return index
-
-    return publish
+    assert search.forerunners(dates) == {11}
 
 
 def changes(finished):
@@ -214,3 +201,28 @@ def test_releases_are_bisected_in_containers(errdiff, make_case, toy_engine, mon
     make_case(broken="import os\nassert os.getuid() == 10001\n" + toy.BROKEN)
     finished = errdiff("bisect", "toy/add", "toylib", "--runner=docker", "--format=json")
     assert changes(finished) == [("1.0", "2.0", "worse")]
+
+
+def test_many_cases_share_each_build_and_keep_their_own_ranges(errdiff, make_case, releases):
+    releases(HELPFUL, HELPFUL, TERSE, TERSE, HELPFUL)
+    make_case()
+    manifest = make_case("toy/late") / "case.toml"
+    manifest.write_text(manifest.read_text().replace('["toylib"]', '["toylib>=3"]'))
+    finished = errdiff("bisect", "toy", "toylib", "-j2", "--format=json")
+    assert sorted((b["case"], b["new"]) for b in finished.json["boundaries"]) == [
+        ("toy/add", "3.0"),
+        ("toy/add", "5.0"),
+        ("toy/late", "5.0"),
+    ]
+    built = [line.partition(":")[0] for line in finished.err.splitlines() if "built in" in line]
+    assert sorted(built) == [f"toylib-{number}.0" for number in range(1, 6)]
+
+
+def test_a_traceback_that_grows_is_narrowed_like_any_other_change(errdiff, make_case, releases):
+    make_case()
+    index, plain = releases(HELPFUL), toy.TOYLIB.format(message=HELPFUL)
+    wrapped = plain + "add = (lambda inner: lambda *lists: inner(*lists))(add)\n" * 40
+    for version in ("2.0", "3.0"):
+        toy.publish(index, "toylib", version, wrapped)
+    finished = errdiff("bisect", "toy/add", "toylib", "-j1", "--format=json")
+    assert [(old, new) for old, new, _ in changes(finished)] == [("1.0", "2.0")]

@@ -138,7 +138,7 @@ def test_a_library_outside_the_corpus_gets_no_ml_environment(index, checkout, ma
     toy.publish_toylib(index, "1.0", "'released'")
     toy.publish(index, "keras", "1.0", "", "Requires-Dist: toylib\n")
     lock("ml-1", "keras")
-    manifest = make_case(broken="import keras\nkeras.add()\n") / "case.toml"
+    manifest = make_case(broken="import keras\nkeras.add()\n", fixed="") / "case.toml"
     manifest.write_text(manifest.read_text().replace('["toylib"]', '["keras"]'))
     manifest.parent.parent.rename("cases/keras")
 

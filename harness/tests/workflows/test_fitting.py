@@ -1,16 +1,17 @@
 """A lone script runs only where all its libraries are."""
 
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 from interpreters import interpreter_with
 
 from errdiff.corpus import discovery
 from errdiff.envs.interpreter import from_interpreter
-from errdiff.execution.job import jobs_for
 from errdiff.execution.settings import Settings
 from errdiff.support.errors import UnavailableError
-from errdiff.workflows.fitting import with_all_their_imports
+from errdiff.workflows.fitting import Fitter
 
 
 @pytest.fixture
@@ -19,9 +20,10 @@ def places_for(toys, tmp_path):
 
     def find(code):
         Path("repro.py").write_text(code)
-        jobs = jobs_for(discovery.find_cases(["repro.py"]), [toys["toy-1"], other])
-        fitting = with_all_their_imports(jobs, Settings(workers=1))
-        return ["other" if job.environment is other else "toy-1" for job in fitting]
+        [lone] = discovery.find_cases(["repro.py"])
+        lone = replace(lone, manifest=msgspec.structs.replace(lone.manifest, requires="toylib"))
+        fitting = Fitter([toys["toy-1"], other], (), Settings(workers=1)).homes(lone)
+        return ["other" if each is other else "toy-1" for each in fitting]
 
     return find
 

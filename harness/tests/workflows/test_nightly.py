@@ -94,3 +94,47 @@ def test_a_script_that_a_fork_changes_fails_the_night(nightly, make_case):
     night = nightly("--env=toy-2")
     assert night.returncode == 1
     assert "`cold` → `warm`" in night.stdout
+
+
+@pytest.fixture
+def shipped(nightly, errdiff):
+    """The corpus's history, of toylib 1.0 and 2.0. Tonight's locked environment has run."""
+    assert errdiff("history", "toylib", "-j1").code == 0
+    nightly("plan", "--env=toy-2")
+    nightly("run", "--env=toy-2")
+    return Path("history/toylib.jsonl")
+
+
+def test_a_release_that_appears_joins_the_history_and_its_regression_is_told_once(nightly, shipped):
+    as_shipped = shipped.read_text()
+    assert nightly("history", releases="'Lengths differ: %d <&> novelty'").returncode == 0
+    night = nightly("merge")
+    assert night.returncode == 1
+    assert "- toylib: 3.0, with 1 regression." in night.stdout
+    assert "**toy/add: worse in toylib 3.0 than in 2.0**" in night.stdout
+    assert "&lt;&amp;&gt;" in night.stdout
+    assert any("novelty" in page.read_text() for page in (OUT / "site").rglob("*.html"))
+    assert shipped.read_text() == as_shipped
+
+    assert "toylib-3.0" not in nightly("history").stderr
+    shipped.write_text(as_shipped.replace('"start"', '"exhaustive":true,"start"'))
+    assert "toylib-3.0: outcome" in nightly("history").stderr
+    assert '"exhaustive":true' in (OUT / "history/toylib.jsonl").read_text()
+    night = nightly("merge")
+    assert (night.returncode, "- toylib: nothing new." in night.stdout) == (0, True)
+
+
+def test_releases_that_cannot_be_listed_are_said_and_hide_nothing(
+    nightly, shipped, closed_port, monkeypatch
+):
+    night = nightly("merge")
+    assert (night.returncode, "None were looked for" in night.stdout) == (0, True)
+
+    shutil.rmtree("envs/toy-newest")
+    monkeypatch.setenv("UV_DEFAULT_INDEX", closed_port)
+    (OUT / "history/toylib.jsonl").write_text("damaged")
+    night = nightly()
+    assert night.returncode == 3
+    assert "# Nightly: 2 ok" in night.stdout
+    assert "toylib: its history could not be extended. The releases of toylib can" in night.stdout
+    assert (OUT / "history/toylib.jsonl").read_text() == shipped.read_text()

@@ -4,14 +4,13 @@ import random
 from itertools import islice, product
 
 import pytest
-from msgspec.structs import replace
 
 from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import Manifest, Signature
 from errdiff.corpus.script import Script
 from errdiff.messages import judge
 from errdiff.messages.lookup.index import build_index
-from errdiff.messages.lookup.match import search
+from errdiff.messages.lookup.match import Finder
 from errdiff.messages.prose import describe
 from errdiff.model.result import Diagnostic
 from errdiff.support.errors import UsageError
@@ -33,11 +32,11 @@ def found_in(corpus):
 
 
 def by_every_pair(case, own, corpus):
-    wordings = [replace(entry, context=[]) for entry in build_index([(case, own)])]
+    finder = Finder(build_index([(case, own)]))
     for other, found in corpus:
         for seen in found.values():
             is_matched = seen not in own.values() and judge.fits(case.manifest.signature[0], seen)
-            if is_matched and not search(wordings, describe(seen)):
+            if is_matched and not finder.has_wording(describe(seen)):
                 return other.id
     return None
 

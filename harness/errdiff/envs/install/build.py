@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+from packaging.version import Version
+
 from errdiff.envs.install import provided, store
 from errdiff.envs.spec import CondaPackage, Lock, Package
 from errdiff.libraries.names import refuse_shared_files
@@ -13,6 +15,8 @@ from errdiff.support.hashing import digest
 
 # Source releases are built with the environment's own, locked copies of these.
 BUILD_TOOLS = ("setuptools", "wheel")
+# The first that can build a project which names no back end. Some releases pin an older one.
+_OLDEST_SETUPTOOLS = Version("40.8")
 
 
 def folder_of(name: str, lock: Lock) -> Path:
@@ -40,7 +44,8 @@ def build(name: str, lock: Lock, *, precompile: bool = True) -> Path:
 
         started = time.monotonic()
         install: list[str | Path] = ["pip", "install", "--python", python]
-        install += ["--require-hashes", "--no-deps", "--no-build-isolation", "-r", "-"]
+        install += ["--require-hashes", "--no-deps", "-r", "-"]
+        install += ["--no-build-isolation"] if _has_usable_tools(lock) else []
         with progress.step(f"{name}: installing {len(lock.packages)} packages"):
             uv(f"{name}: creating it", "venv", "--python", base, folder, downloads=downloads)
             if lock.provided:
@@ -66,6 +71,12 @@ def compile_bytecode(python: Path, folder: Path) -> None:
         [python, "-I", "-m", "compileall", "-qq", "-j0", "-x", "/tests/", folder],
         capture_output=True,
         pass_fds=store.held_locks.get(),
+    )
+
+
+def _has_usable_tools(lock: Lock) -> bool:
+    return all(
+        Version(p.version) >= _OLDEST_SETUPTOOLS for p in lock.packages if p.name == "setuptools"
     )
 
 

@@ -5,21 +5,24 @@ import csv
 import glob
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import ReadWriteLock, Timeout
 
 from errdiff.envs.environment import Locked
 from errdiff.envs.install import store
 from errdiff.envs.install.build import folder_of
 from errdiff.envs.install.installation import interpreter_of
 from errdiff.envs.install.installer import InstallerError, uv
-from errdiff.support import paths
+from errdiff.support import paths, progress
 from errdiff.support.files import replace_text
+from errdiff.support.plural import plural
 
 BUILDS_KEPT = 16
+SPARE_BYTES = 10 * 2**30
 UNUSED_DOWNLOADS_BYTES = 8 * 2**30
 BYTECODE_DONORS = 6
 
@@ -30,16 +33,25 @@ _LAST_USED = "errdiff-last-used"
 def held(environment: Locked) -> Iterator[None]:
     """Build it, and keep other workers from removing it meanwhile."""
     folder = folder_of(environment.name, environment.lock)
-    with store.writing(folder.parent, environment.name), _in_use(folder):
+    with store.writing(folder.parent, environment.name), _use_of(folder).read_lock():
         interpreter_of(environment)
         if not (folder / _LAST_USED).exists():
             for donor in _latest_first()[:BYTECODE_DONORS]:
                 _share_bytecode(donor, folder)
         (folder / _LAST_USED).touch()
-        for stale in _latest_first()[BUILDS_KEPT:]:
-            with contextlib.suppress(Timeout), _in_use(stale, timeout=0):
-                _discard(stale)
+        # While there is room, a search that comes back to a release finds it still built.
+        if shutil.disk_usage(folder).free < SPARE_BYTES:
+            trim()
         yield
+
+
+def trim() -> None:
+    if not (stale := _latest_first()[BUILDS_KEPT:]):
+        return
+    with progress.step(f"Removing {plural(len(stale), 'build')}, the least recently used"):
+        for folder in stale:
+            with contextlib.suppress(Timeout), _use_of(folder).write_lock(blocking=False):
+                _discard(folder)
 
 
 def discard_superseded(moving: Locked) -> None:
@@ -52,8 +64,8 @@ def discard_superseded(moving: Locked) -> None:
             _discard(manifest.parent)
 
 
-def _in_use(folder: Path, timeout: float = -1) -> FileLock:
-    return FileLock(folder.with_name(f"{folder.name}.in-use.lock"), timeout=timeout)
+def _use_of(folder: Path) -> ReadWriteLock:
+    return ReadWriteLock(folder.with_name(f"{folder.name}.users.lock"), is_singleton=False)
 
 
 def _latest_first() -> list[Path]:

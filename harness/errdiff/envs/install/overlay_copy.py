@@ -1,6 +1,5 @@
 """An overlay's copy of its base. It starts as hard links, so what stays isn't installed again."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from errdiff.envs.install import store
 from errdiff.envs.install.build import base_interpreter, compile_bytecode, folder_of
 from errdiff.envs.install.installer import uv
 from errdiff.support import paths, progress
+from errdiff.support.files import link_or_copy
 from errdiff.support.hashing import digest
 
 
@@ -24,20 +24,14 @@ def build_copy(overlay: Overlay, base: Locked) -> Path:
         with progress.step(doing):
             interpreter = base_interpreter(base.name, base.lock.conda)
             uv(doing, "venv", "--python", interpreter, folder, downloads=downloads)
-            shutil.copytree(source / "lib", folder / "lib", copy_function=_link, dirs_exist_ok=True)
+            # Installers unlink a file before they replace it, so the base comes to no harm.
+            shutil.copytree(
+                source / "lib", folder / "lib", copy_function=link_or_copy, dirs_exist_ok=True
+            )
             sync = ["pip", "sync", "--allow-empty-requirements", "--python", str(python), "-"]
             uv(doing, *sync, stdin="\n".join(overlay.pins), downloads=downloads)
-            compile_bytecode(python, folder / "lib")
+            if overlay.added:  # the rest came with its bytecode
+                compile_bytecode(python, folder / "lib")
 
     store.ensure(folder, overlay.name, fill)
     return python
-
-
-def _link(source: str, target: str) -> None:
-    """Installers unlink a file before they replace it, so the base comes to no harm."""
-    try:
-        os.link(source, target)
-    except FileExistsError:  # the new virtual environment's own
-        pass
-    except OSError:  # not every file system has hard links
-        shutil.copy2(source, target)

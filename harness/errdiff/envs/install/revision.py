@@ -2,19 +2,16 @@
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 from errdiff.envs.install import store
-from errdiff.support import paths
+from errdiff.support import git, paths
 from errdiff.support.errors import UnavailableError, UsageError
 from errdiff.support.hashing import digest
 
 # With these as the user has them, files would be left out, or written into the repository.
 _PLAIN = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 _NOTHING_MORE = ("submodule.recurse=false", f"core.hooksPath={os.devnull}")
-# A hook that runs errdiff has these set, and they would overrule `-C`.
-_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _SUBMODULE_MODE = "160000"
 
 
@@ -32,25 +29,25 @@ def revision_named(text: str) -> tuple[Path, str] | None:
 
 
 def frozen_revision(checkout: Path, revision: str) -> Path:
-    commit = _commit_of(checkout, revision)
-    top = Path(_git(checkout, "rev-parse", "--show-toplevel"))
+    commit = commit_of(checkout, revision)
+    top = Path(git.text(checkout, "rev-parse", "--show-toplevel"))
     # Many libraries take their version from git.
-    version = _git(top, "describe", "--tags", "--always", "--long", commit)
+    version = git.text(top, "describe", "--tags", "--always", "--long", commit)
     submodules = _submodules(top, commit)
     folder = paths.cache() / "sources" / digest([os.fsencode(top), commit, version, submodules], 32)
     store.ensure(folder, f"{checkout}@{revision}", lambda downloads: _export(top, commit, folder))
-    return folder / _git(checkout, "rev-parse", "--show-prefix")
+    return folder / git.text(checkout, "rev-parse", "--show-prefix")
 
 
-def _commit_of(checkout: Path, revision: str) -> str:
+def commit_of(checkout: Path, revision: str) -> str:
     if not shutil.which("git"):
         raise UnavailableError(f"Reading the revision `{revision}` needs git", "install it")
     if not revision:
         raise UsageError(f"No revision follows {checkout}@", "write it like `.@main`")
-    shallow = _run(checkout, "rev-parse", "--is-shallow-repository")
+    shallow = git.run(checkout, "rev-parse", "--is-shallow-repository")
     if shallow.returncode:
         raise UsageError(
-            f"{checkout} is no git checkout ({_complaint(shallow)})", f"leave out `@{revision}`"
+            f"{checkout} is no git checkout ({git.complaint(shallow)})", f"leave out `@{revision}`"
         )
     if commit := _resolved(checkout, revision):
         return commit
@@ -69,63 +66,38 @@ def _commit_of(checkout: Path, revision: str) -> str:
 def _resolved(checkout: Path, revision: str) -> str | None:
     if revision.startswith(("-", "^")):  # an option, or an exclusion
         return None
-    found = _run(checkout, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
+    found = git.run(checkout, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
     return None if found.returncode else found.stdout.decode().strip()
 
 
 def _export(top: Path, commit: str, folder: Path) -> None:
     """As a repository that borrows objects. `git archive` would omit `export-ignore` files."""
     folder.mkdir(parents=True, exist_ok=True)
-    hashes = _git(top, "rev-parse", "--show-object-format")
-    _git(folder, "init", "--quiet", "--template=", f"--object-format={hashes}")
+    hashes = git.text(top, "rev-parse", "--show-object-format")
+    git.text(folder, "init", "--quiet", "--template=", f"--object-format={hashes}")
     own = folder / ".git"
     objects, shallow = (
-        top / _git(top, "rev-parse", "--git-path", n) for n in ("objects", "shallow")
+        top / git.text(top, "rev-parse", "--git-path", n) for n in ("objects", "shallow")
     )
     (own / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
     if shallow.exists():
         shutil.copy(shallow, own)
     (own / "HEAD").write_text(f"{commit}\n")
-    tags = _git(top, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags")
-    _git(folder, "update-ref", "--stdin", stdin=f"{tags}\n" if tags else "")
+    tags = git.text(top, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags")
+    git.text(folder, "update-ref", "--stdin", stdin=f"{tags}\n" if tags else "")
 
     settings = [word for setting in (*_PLAIN, *_NOTHING_MORE) for word in ("-c", setting)]
     # From the user's repository, which has the filters, and can fetch what a partial clone lacks.
     command = [*settings, f"--work-tree={folder}", "read-tree", "--reset", "-u", commit]
-    _git(top, *command, GIT_INDEX_FILE=str(own / "index"))
+    git.text(top, *command, GIT_INDEX_FILE=str(own / "index"))
     for name, pinned in _submodules(top, commit):
         _export(top / name, pinned, folder / name)
 
 
 def _submodules(top: Path, commit: str) -> list[tuple[str, str]]:
     """Those that the user has fetched, each with its commit."""
-    entries = (row.split(maxsplit=3) for row in _git(top, "ls-tree", "-rdz", commit).split("\0"))
+    entries = (
+        row.split(maxsplit=3) for row in git.text(top, "ls-tree", "-rdz", commit).split("\0")
+    )
     linked = [(entry[3], entry[2]) for entry in entries if entry[:1] == [_SUBMODULE_MODE]]
     return [(n, c) for n, c in linked if (top / n / ".git").exists() and _resolved(top / n, c)]
-
-
-def _git(where: Path, *arguments: str, stdin: str = "", **variables: str) -> str:
-    finished = _run(where, *arguments, stdin=stdin, **variables)
-    if finished.returncode:
-        raise UnavailableError(
-            f"git failed in {where} ({_complaint(finished)})",
-            "check the repository and the free space, then run again",
-        )
-    return os.fsdecode(finished.stdout).removesuffix("\n")
-
-
-def _run(
-    where: Path, *arguments: str, stdin: str = "", **variables: str
-) -> subprocess.CompletedProcess[bytes]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _PLACES}
-    return subprocess.run(
-        ["git", "-C", where, *arguments],
-        input=os.fsencode(stdin),
-        capture_output=True,
-        env=inherited | variables,
-    )
-
-
-def _complaint(finished: subprocess.CompletedProcess[bytes]) -> str:
-    first_line = finished.stderr.decode(errors="replace").strip().partition("\n")[0]
-    return first_line.removeprefix("fatal: ") or f"exit status {finished.returncode}"

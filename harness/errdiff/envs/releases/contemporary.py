@@ -1,6 +1,7 @@
 """A release among its contemporaries: the Python and the packages of the day it came out."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from packaging.utils import canonicalize_name
 
 from errdiff.envs.environment import Locked, from_lock
 from errdiff.envs.install.build import BUILD_TOOLS
-from errdiff.envs.install.installer import InstallerError
+from errdiff.envs.install.installer import InstallerError, NoSolution
 from errdiff.envs.install.resolve import resolve
 from errdiff.envs.releases import cpu_builds, pythons
 from errdiff.envs.releases.companions import Companion, companions
@@ -24,6 +25,8 @@ DAYS_AFTER = (1, 7, 30, 120, 365)
 # Older build tools can't build a source release in the way that uv asks them to.
 OLDEST_BUILD_TOOLS = datetime(2020, 1, 1, tzinfo=UTC)
 PYTHONS_TRIED = 2
+# Up to this Python 3.N, `venv` installed setuptools, and packages imported it without saying so.
+LAST_WITH_SETUPTOOLS = 11
 
 _NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -53,10 +56,9 @@ def contemporary(
     cpu_builds.mention_if_heavy(package, release)
     package = canonicalize_name(package)
     name = f"{package}-{release.version}"
-    day = release.date and release.date + timedelta(days=DAYS_AFTER[0])
-    beside = companions(package, day, extras, requires)
-    names = [package, *(companion.name for companion in beside)]
-    others = [companion.release for companion in beside if companion.release]
+    company = beside(package, release, extras, requires)
+    names = [package, *(companion.name for companion in company)]
+    others = [companion.release for companion in company if companion.release]
     builds = [each for each in (release, *others) if each.from_conda]
     minors = pythons.candidates(release, others, names)
     minors = [minor for minor in minors if all(each.runs_on(minor) for each in builds)]
@@ -67,9 +69,11 @@ def contemporary(
         tools = [each.from_conda for each in builds if each.from_conda]
         toolchain = pythons.toolchain(minor, release, names, tools)
         with progress.step(f"{name}: resolving for Python 3.{minor}"):
-            for spec, options in _attempts(package, release, beside):
+            for spec, options in _attempts(package, release, company):
                 try:
                     lock = _checked(resolve(name, spec, options, toolchain))
+                    if release.date and minor <= LAST_WITH_SETUPTOOLS:
+                        lock = _with_setuptools(name, lock, options)
                     return replace(from_lock(name, lock), precompile=False)
                 except InstallerError as error:
                     if error.is_outage:
@@ -81,13 +85,20 @@ def contemporary(
     raise Uninstallable(f"{package} {release.version}", causes[0])
 
 
+def beside(
+    package: str, release: Release, extras: Sequence[str], requires: Sequence[str]
+) -> list[Companion]:
+    day = release.date and release.date + timedelta(days=DAYS_AFTER[0])
+    return companions(package, day, extras, requires)
+
+
 def _attempts(
-    package: str, release: Release, beside: list[Companion]
+    package: str, release: Release, company: list[Companion]
 ) -> Iterator[tuple[Spec, list[str]]]:
     pin = f"{package}=={release.version}"
-    current = Spec(packages=(pin, *(companion.current for companion in beside)))
-    loose = Spec(packages=(pin, *(companion.requirement for companion in beside)))
-    pinned = [companion for companion in beside if companion.pinned]
+    current = Spec(packages=(pin, *(companion.current for companion in company)))
+    loose = Spec(packages=(pin, *(companion.requirement for companion in company)))
+    pinned = [companion for companion in company if companion.pinned]
     exempt = [package, *(companion.name for companion in pinned)]
     for spec in dict.fromkeys([current, loose]):
         if release.date is None:
@@ -105,6 +116,14 @@ def _as_of(day: datetime, exempt: list[str]) -> list[str]:
     own = dict.fromkeys(BUILD_TOOLS, max(day, OLDEST_BUILD_TOOLS)) | dict.fromkeys(exempt, _NEVER)
     options = [f"--exclude-newer-package={name}={date.isoformat()}" for name, date in own.items()]
     return [f"--exclude-newer={day.isoformat()}", *options]
+
+
+def _with_setuptools(name: str, lock: Lock, options: list[str]) -> Lock:
+    if all(package.name != "setuptools" for package in lock.packages):
+        spec = replace(lock.spec, packages=(*lock.spec.packages, "setuptools"))
+        with suppress(NoSolution):  # a private index may not have it
+            return resolve(name, spec, options, lock.conda)
+    return lock
 
 
 def _checked(lock: Lock) -> Lock:

@@ -13,6 +13,7 @@ from errdiff.envs.install.installation import Installation, installed
 from errdiff.execution.job import Job
 from errdiff.execution.runners import caches, cards, preload, variables
 from errdiff.execution.runners.supervisor import Setup, Supervisor
+from errdiff.execution.runners.supply import lacks_pytest, supply_pytest
 from errdiff.execution.settings import Settings
 from errdiff.model.observation import Observation
 from errdiff.model.result import Role
@@ -25,6 +26,7 @@ class LocalRunner:
         self._settings = settings
         self._installations: dict[str, Installation] = {}
         self._compile_caches: dict[str, Path] = {}
+        self._pytests: dict[str, Path] = {}
         # At most one that forks and one that doesn't: a warm library can hold 500 MB.
         self._supervisors: dict[bool, Supervisor] = {}
         self._unforkable: set[Setup] = set()
@@ -65,6 +67,7 @@ class LocalRunner:
     def close(self) -> None:
         for supervisor in list(self._supervisors.values()):
             self._dismiss(supervisor)
+        self._pytests.clear()
         self._resources.close()
 
     def _observe_with(self, setup: Setup, job: Job, role: Role) -> Observation | None:
@@ -107,11 +110,18 @@ class LocalRunner:
             callers = os.environ.get("LD_LIBRARY_PATH")
             settings["LD_LIBRARY_PATH"] = _search_path(*cuda.library_folders(python), callers)
         settings |= variables.for_job(job)
-        if installation.in_front:
-            settings["PYTHONPATH"] = _search_path(
-                settings.get("PYTHONPATH"), *installation.in_front
-            )
+        if folders := [*installation.in_front, *self._pytest_for(job)]:
+            settings["PYTHONPATH"] = _search_path(settings.get("PYTHONPATH"), *folders)
         return settings
+
+    def _pytest_for(self, job: Job) -> list[Path]:
+        if not lacks_pytest(job):
+            return []
+        if job.environment.name not in self._pytests:
+            scratch = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="errdiff-"))
+            folder, _ = supply_pytest(job.environment, Path(scratch, "pytest"))
+            self._pytests[job.environment.name] = folder
+        return [self._pytests[job.environment.name]]
 
     def _claim_compile_cache(self, installation: Installation) -> Path:
         """One per build and worker: a cache shared by two releases replays the other's message."""

@@ -27,7 +27,8 @@ _NOT_READ = {CASE_FILE, snapshots.FILE_NAME, "README.md", "__pycache__"}
 
 def modules_for(job: Job, role: Role) -> tuple[str, ...]:
     """Nothing, if the script has to run in a fresh interpreter."""
-    if _ships_files(job.case):  # a library may read them as it is imported
+    # A library may read files and arguments as it is imported.
+    if _ships_files(job.case) or job.case.manifest.args:
         return ()
     leading = _leading_libraries(job.case.scripts[role])
     roots = [_back_end_that_preloads(root, job) or root for root in leading]
@@ -54,8 +55,6 @@ def _back_end_that_preloads(root: str, job: Job) -> str | None:
 
 
 def _ships_files(case: Case) -> bool:
-    if case.contents is None and case.is_lone:
-        return False
     names = case.contents or [path.name for path in case.path.iterdir()]
     return bool(set(names) - _NOT_READ - {script.name for script in case.scripts.values()})
 

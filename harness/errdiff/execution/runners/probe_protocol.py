@@ -61,6 +61,7 @@ def request(job: Job, role: Role, keep: PurePath | None = None) -> bytes:
         {
             "files": {name: base64.b64encode(data).decode() for name, data in case.files().items()},
             "script": case.scripts[role].name,
+            "arguments": case.arguments,
             "timeout": job.timeout,
             "memory": memory_limit(),
             "hang_lines": [line for statement in hangs_at for line in statement.lines],

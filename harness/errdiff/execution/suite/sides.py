@@ -11,10 +11,10 @@ from errdiff.execution.cache import ResultCache
 from errdiff.execution.job import Job
 from errdiff.execution.pool import Pool
 from errdiff.execution.runners import runner_for
+from errdiff.execution.runners.supply import supply_pytest
 from errdiff.execution.suite.project import Project, importable, stage
 from errdiff.execution.suite.reading import last_words
 from errdiff.execution.suite.sessions import ending_of, probe_job
-from errdiff.execution.suite.supply import supply_pytest
 from errdiff.support.errors import UnavailableError
 from errdiff.support.hashing import digest
 

@@ -4,7 +4,9 @@ from errdiff.libraries.record import BackEnds, Library, Wording
 
 KERAS = Library(
     module="keras",
+    title="Keras",
     distributions=("keras",),
+    repository="https://github.com/keras-team/keras",
     aliases={"keras-nightly": "keras", "tf-keras-nightly": "tf-keras"},
     back_ends=BackEnds(names=("tensorflow", "jax", "torch"), variable="KERAS_BACKEND"),
     wording=Wording(

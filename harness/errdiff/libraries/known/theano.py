@@ -34,7 +34,10 @@ AESARA = Library(
 )
 PYTENSOR = Library(
     module="pytensor",
+    title="PyTensor",
     distributions=("pytensor",),
+    forebears=("theano", "theano-pymc", "aesara"),
+    repository="https://github.com/pymc-devs/pytensor",
     compile_cache=".pytensor",
     preload=("pytensor.tensor", "?pytensor.link.numba.dispatch"),
     wording=_WORDING,

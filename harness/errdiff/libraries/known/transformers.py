@@ -5,6 +5,7 @@ from errdiff.libraries.record import Hub, Library, Preload, Wording
 TRANSFORMERS = Library(
     module="transformers",
     distributions=("transformers",),
+    repository="https://github.com/huggingface/transformers",
     beside_if={"torch": "accelerate"},  # for Trainer
     optional={"torch": r"(?!TF|Flax)\w*(?:Model(?:For\w+)?|For[A-Z]\w+|Trainer)|pipeline"},
     hub=Hub(

@@ -15,12 +15,11 @@ from errdiff.messages.grading import (
 )
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
 from errdiff.messages.grading.gist import is_rewritten, is_terse
-from errdiff.messages.grading.origin import RaiseSite
 from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
 from errdiff.messages.grading.written import Written, written_in
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
-from errdiff.model.result import Diagnostic, Role
+from errdiff.model.result import Diagnostic, RaiseSite, Role
 from errdiff.support import patterns
 
 __all__ = ["Grade", "Grading", "Reason", "grade", "needs_review"]

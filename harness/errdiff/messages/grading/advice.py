@@ -28,6 +28,7 @@ _CAUSE = re.compile(
     re.IGNORECASE,
 )
 _WORDS_THAT_EXPLAIN = 4
+_QUALIFIER = re.compile(r"\b\w+\.(?=[A-Za-z_])")
 _CODE = re.compile(r"`([^`\n]{1,80})`|\b(\w{1,40}=[\w.]*\w)")
 
 
@@ -59,6 +60,11 @@ def explanations(side: Contender, other: Contender) -> Iterator[Advantage]:
             return
 
 
+def without_remedies(gist: str) -> str:
+    """Each sentence up to where its remedy begins."""
+    return "\n".join(_REMEDY.split(sentence, maxsplit=1)[0] for sentence in gist.split("\n"))
+
+
 def _found(pattern: re.Pattern[str], side: Contender) -> list[str]:
     """Each from its first telling word to the end of its sentence."""
     matches = filter(None, map(pattern.search, side.sentences))
@@ -69,8 +75,9 @@ def _found(pattern: re.Pattern[str], side: Contender) -> list[str]:
 
 def _further_code(side: Contender, other: Contender) -> list[str]:
     proposed = ("".join(code) for words in _found(_REMEDY, side) for code in _CODE.findall(words))
-    # A function that moved to another module is the same advice.
-    return [code for code in dict.fromkeys(proposed) if _last_name(code) not in other.prose]
+    # A name that moved to another module, or is spelt out with its own, is the same advice.
+    known = f"{other.prose}\n{_QUALIFIER.sub('', other.prose)}"
+    return [code for code in dict.fromkeys(proposed) if _last_name(code) not in known]
 
 
 def _last_name(code: str) -> str:

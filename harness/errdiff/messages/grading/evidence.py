@@ -7,12 +7,12 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from errdiff.messages.grading.gist import gist
-from errdiff.messages.grading.origin import Origin, RaiseSite, origin_of
+from errdiff.messages.grading.origin import Origin, origin_of
 from errdiff.messages.prose import without_frames
 from errdiff.messages.remarks import is_deprecation
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding
-from errdiff.model.result import Diagnostic
+from errdiff.model.result import Diagnostic, RaiseSite
 from errdiff.support import patterns
 
 # The rules read no further, so that a huge message is graded in bounded time.
@@ -69,11 +69,12 @@ def to_the_point(diagnostic: Diagnostic, other: Diagnostic, case: CaseFacts) -> 
     """Without the remarks that are beside the mistake, whose facts would pass for the error's."""
 
     def is_kept(entry: str) -> bool:
-        has_clue = bool(patterns.clues_in(case.clues, entry))
+        has_clue = not told.issuperset(patterns.clues_in(case.clues, entry))
         if is_deprecation(entry):  # which may well name the very function that fails
             return diagnostic.outcome == "passes" and (has_clue or not case.clues)
         both_raise = diagnostic.outcome == other.outcome == "raises"
         return has_clue or not (both_raise and (error_differs or case.clues))
 
+    told = set(patterns.clues_in(case.clues, replace(diagnostic, output=()).text))
     error_differs = (diagnostic.type, diagnostic.message) != (other.type, other.message)
     return replace(diagnostic, output=tuple(filter(is_kept, diagnostic.output[:ENTRY_LIMIT])))

@@ -11,9 +11,10 @@ from errdiff.libraries import BY_MODULE, wording
 from errdiff.messages.grading.demands import DEMAND, shortened
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.gist import mentions, says_all_of, without_reprs
-from errdiff.messages.grading.origin import RaiseSite
+from errdiff.messages.grading.origin import fixed_words
 from errdiff.messages.grading.written import Written
 from errdiff.model.finding import finding
+from errdiff.model.result import RaiseSite
 
 _SIZE = r"(?:-?\d+|None|\?)"
 _SHAPE = re.compile(
@@ -116,7 +117,7 @@ def _quotations(side: Contender) -> list[str]:
     """Authors quote what they interpolate. A type beside a value is a detail."""
     text = DEMAND.sub(" ", _TYPE_OF_VALUE.sub(" ", without_reprs(side.gist)))
     text = _LONG_LIST.sub(" ", text)
-    fixed = side.site.fixed_words if side.site else ""
+    fixed = fixed_words(side.site) if side.site else ""
     found = (word for word in _QUOTED.findall(text) if not DTYPE.fullmatch(word))
     return [word for word in found if word != "None" and word not in fixed]
 
@@ -139,7 +140,7 @@ def _values(side: Contender) -> list[str]:
 
 def _numbers(plain: str, site: RaiseSite | None = None) -> list[str]:
     """Not the numbers of its fixed words, nor those of the rule that it states."""
-    fixed = _NUMBER.findall(site.fixed_words) if site else []
+    fixed = _NUMBER.findall(fixed_words(site)) if site else []
     text = _NOT_A_VALUE.sub(" ", _SHAPE.sub(" ", without_reprs(plain)))
     reported = DEMAND.sub(lambda demand: " ".join(_BRACKETED.findall(demand[0])), text)
     return [number for number in _NUMBER.findall(reported) if number not in fixed]

@@ -2,12 +2,11 @@
 
 import re
 import sys
-from dataclasses import dataclass
 from typing import Literal
 
 from errdiff.libraries import wording
 from errdiff.model.observation import Observation
-from errdiff.model.result import Diagnostic
+from errdiff.model.result import Diagnostic, RaiseSite, Result
 
 Origin = Literal["check", "below", "compiled", "stock", "accident", "unknown"]
 
@@ -54,18 +53,14 @@ _RAISES_NOTHING = re.compile(r"(?!.*\braise\b)(?:return |if |for |[\w.\[\], ]+ [
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 
 
-@dataclass(frozen=True)
-class RaiseSite:
-    """The innermost frame of a traceback."""
+def fixed_words(site: RaiseSite) -> str:
+    """The literals of its `raise`, as far as they stand on its first line."""
+    literals = _LITERAL.findall(site.code) if _RAISES_ANEW.match(site.code) else []
+    return re.sub(r"\{[^{}]*\}", " ", " ".join(literals))
 
-    place: Literal["script", "library", "dependency"]  # the library is what the script called
-    code: str = ""
 
-    @property
-    def fixed_words(self) -> str:
-        """The literals of its `raise`, as far as they stand on its first line."""
-        literals = _LITERAL.findall(self.code) if _RAISES_ANEW.match(self.code) else []
-        return re.sub(r"\{[^{}]*\}", " ", " ".join(literals))
+def site_of(result: Result) -> RaiseSite | None:
+    return result.site or raise_site(result.raw)
 
 
 def raise_site(observation: Observation | None) -> RaiseSite | None:
@@ -120,7 +115,7 @@ def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite 
         return not re.search(r"[A-Za-z]{2} [A-Za-z]", message)
     if kind == "KeyError":
         return bool(_BARE_KEY.search(message) or (said and _BARE_KEY.search(said[0])))
-    if not said or (site and _RAISES_ANEW.match(site.code) and said[0] in site.fixed_words):
+    if not said or (site and _RAISES_ANEW.match(site.code) and said[0] in fixed_words(site)):
         return False
     if _ACCIDENT_BELOW.match(said[0]):
         return True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from errdiff.messages.grading.advice import without_remedies
 from errdiff.messages.grading.demands import DEMAND
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
 from errdiff.messages.grading.facts import DTYPE
@@ -46,7 +47,8 @@ def advantages(side: Contender, other: Contender, user: Written) -> Iterator[Adv
         is_first = not _standing_out(names, other.gist)
         yield _advantage("name", chosen, Weight.PLAIN if is_first or is_addition else Weight.SLIGHT)
     callees = tuple(name for name in user.callees if name not in (*chosen, *_BUILT_IN))
-    if functions := surplus(partial(_standing_out, callees)):
+    # A function in a remedy is one to call next, though it may share the name of the one called.
+    if functions := surplus(lambda gist: _standing_out(callees, without_remedies(gist))):
         # The traceback shows it anyway, so it counts only where the edit did little else.
         besides = stems(side.gist) - stems(other.gist) - stems(" ".join(functions))
         is_the_point = is_addition and len(besides) <= _WORDS_AROUND_A_NAME

@@ -1,152 +1,183 @@
 """Holding a paste against the index. The site's lookup.js must give the same answers.
 
-A paste may be a long log, so it is read piece by piece, and only what the index asks about is kept.
+A paste may be a long log, so it is read piece by piece, and only the passages that fit are kept.
 """
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress, count, filterfalse, pairwise
-from operator import add
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from msgspec import Struct
+from errdiff.messages.lookup.demands import Demand, demand
+from errdiff.messages.lookup.entry import Difference, Entry, Match
+from errdiff.messages.lookup.locating import Place, allowed_misses, locate, own_words
+from errdiff.messages.lookup.near_misses import differences
+from errdiff.messages.lookup.passages import Passage, passages
+from errdiff.messages.lookup.tokens import cleaned
+from errdiff.messages.lookup.typed import search_typed
 
-BLANK = "*"  # in a phrase: a shape, a name or a path, of up to BLANK_REACH words
-BLANK_REACH = 24
-REACH = 3  # otherwise: room for a log's prefix where a line was broken
-WORDS_PER_MISS = 8
+FITS_KEPT = 3  # of one sort for one entry: a report often quotes a message, then shows all of it
+OPENING_KEPT = 8  # passages, for the asides
+TYPED_LIMIT = 200  # characters
+REPEATS_KEPT = 2**12
+# In the ranking, against 1 for each pair of tokens that the paste lacks.
+SHARED_PAIR = -4
+OWN_LIBRARY = -8
+OTHER_LAYER = 24
 
-# Colour codes (also escaped, or with their ESC lost), escaped line ends, and HTML entities.
-_NOISE = re.compile(r"\\(?:x1b|u001b|033|e)\[[0-9;]*m|\[[0-9;]*m|\\[nrt]|&#?[a-z0-9]{2,6};")
-# A capital ends a lower-case word, since lines get joined without a space.
-_TOKEN = re.compile(r"[a-z]+(?:_[a-z]+)*|[A-Z][A-Za-z]*(?:_[A-Za-z]+)*|[0-9]+")
-_FRAME = re.compile(r'Traceback|File "|\.py\b', re.ASCII)
-
-
-class Entry(Struct, frozen=True):
-    """One message of one case."""
-
-    case: str
-    envs: list[str]
-    headline: str  # to show
-    key: str  # the phrase that identifies the message
-    asides: list[str]  # phrases that do so only when pasted by themselves
-    details: str  # tokens, names and numbers included, that rank the cases of one wording
-    context: list[str]  # where the wording is Python's own: one of these must be in a traceback
-    is_reported: bool = False  # it comes from a public report, and from no run of ours
+_FRAME = re.compile(r"""Traceback|File "|\.py\b(?!'>|:\d+: \w*Warning)""", re.ASCII)
+_PACKAGE = re.compile(r"(?:site|dist)-packages")
 
 
-def tokens(text: str) -> list[str]:
-    plain = _NOISE.sub(" ", unicodedata.normalize("NFKC", text)).replace("\\_", "_")
-    return " ".join(_TOKEN.findall(plain)).lower().split()
+class _Fit(NamedTuple):
+    order: int  # the entry's, in the index
+    entry: Entry
+    phrase: str
+    passage: Passage
+    place: Place
+    demand: Demand
+
+    @property
+    def misses(self) -> int:
+        return len(own_words(self.phrase)) - self.place.found
+
+    @property
+    def differs(self) -> list[Difference]:
+        return differences(self.entry, self.phrase, self.passage, self.place)
+
+    def overlaps(self, other: "_Fit") -> bool:
+        is_apart = self.place.last < other.place.first or other.place.last < self.place.first
+        return self.phrase == other.phrase or (self.passage == other.passage and not is_apart)
 
 
-def words(text: str) -> list[str]:
-    return list(filterfalse(str.isdigit, tokens(text)))
+class Finder:
+    """An index, made ready for any number of pastes."""
 
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._libraries = {name for entry in entries for name in entry.libraries}
+        self._owners: dict[str, list[int]] = {}  # by key
+        for order, entry in enumerate(entries):
+            self._owners.setdefault(entry.key, []).append(order)
+        # A passage that fits a key has one of its rarest words, so only those are looked for.
+        uses = Counter(word for key in self._owners for word in own_words(key))
+        self._keys_by_word: dict[str, set[str]] = {}
+        for key in self._owners:
+            for word in sorted(own_words(key), key=uses.__getitem__)[: allowed_misses(key) + 1]:
+                self._keys_by_word.setdefault(word, set()).add(key)
 
-def search(entries: Sequence[Entry], text: str) -> list[Entry]:
-    """The best entry of each case that fits, best first."""
-    return search_pieces(entries, [text])
+    def search(self, text: str) -> list[Match]:
+        """The best entry of each case that fits, best first."""
+        return self.search_pieces([text])
 
+    def search_pieces(self, pieces: Iterable[str]) -> list[Match]:
+        """As `search`, for a text that was cut between words."""
+        paste = _Paste(self._libraries)
+        fits = [fit for fit in self._fits(paste.noting(pieces)) if paste.meets(fit)]
+        if not fits and not paste.has_frames and len(paste.start) <= TYPED_LIMIT:
+            return search_typed(self._entries, paste.start)
+        # A phrase that lacks a word is another error's when some case has the very wording.
+        fewest = min((fit.misses for fit in fits), default=0)
+        best: dict[str, _Fit] = {}
+        for fit in sorted((fit for fit in fits if fit.misses == fewest), key=paste.rank):
+            chosen = best.setdefault(fit.entry.case, fit)
+            if chosen.differs and fit.entry.numbers and not fit.differs:
+                best[fit.entry.case] = fit  # another release of the case has the very numbers
+        return [
+            Match(
+                fit.entry,
+                fit.differs,
+                [case for case, other in best.items() if other is not fit and fit.overlaps(other)],
+            )
+            for fit in best.values()
+        ]
 
-def search_pieces(entries: Sequence[Entry], pieces: Iterable[str]) -> list[Entry]:
-    """As `search`, for a text that was cut between words."""
-    paste = _Paste(entries)
-    for piece in pieces:
-        paste.read(piece)
-    fits = [(misses, entry) for entry in entries if (misses := paste.misses(entry)) is not None]
-    # A near miss is another error when some case has the very wording.
-    fewest = min((misses for misses, _ in fits), default=0)
-    best: dict[str, Entry] = {}
-    for entry in sorted((e for misses, e in fits if misses == fewest), key=paste.distance):
-        best.setdefault(entry.case, entry)
-    return list(best.values())
+    def has_wording(self, text: str) -> bool:
+        """Whether some entry fits, were the text known to come from its library."""
+        return bool(self._fits([text]))
+
+    def _fits(self, pieces: Iterable[str]) -> list[_Fit]:
+        kept: dict[tuple[int, int, Demand], list[_Fit]] = {}
+        opening: list[Passage] = []
+        word_count = 0
+        for passage in _without_repeats(passages(pieces)):
+            word_count += len(passage.words)
+            if len(opening) < OPENING_KEPT:
+                opening.append(passage)
+            rare = self._keys_by_word.keys() & passage.forms
+            for key in {key for word in rare for key in self._keys_by_word[word]}:
+                for fit in self._fits_in(passage, key, self._owners[key]):
+                    alike = kept.setdefault((fit.order, fit.misses, fit.demand), [])
+                    if len(alike) < FITS_KEPT:
+                        alike.append(fit)
+        fits = [fit for alike in kept.values() for fit in alike]
+        return fits + list(self._aside_fits(opening, word_count))
+
+    def _aside_fits(self, opening: list[Passage], word_count: int) -> Iterator[_Fit]:
+        """An aside counts only where it is most of the paste."""
+        for order, entry in enumerate(self._entries):
+            for aside in entry.asides:
+                if 2 * (aside.count(" ") + 1) > word_count:
+                    for passage in opening:
+                        yield from self._fits_in(passage, aside, [order])
+
+    def _fits_in(self, passage: Passage, phrase: str, owners: list[int]) -> Iterator[_Fit]:
+        places = locate(phrase, passage)
+        for order in owners if places else []:
+            entry = self._entries[order]
+            demands = ((demand(entry, phrase, passage, place), place) for place in places)
+            fits = [_Fit(order, entry, phrase, passage, p, d) for d, p in demands if d is not None]
+            if fits:
+                yield min(fits, key=lambda fit: fit.demand)
 
 
 class _Paste:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._unseen_keys = {entry.key for entry in entries}  # not yet found word for word
-        self._unseen_contexts = {phrase for entry in entries for phrase in entry.context}
-        self._unseen_pairs = {pair for entry in entries for pair in pairwise(entry.details.split())}
-        self._key_misses: dict[str, int] = {}
-        self._has_frames = False
-        self._word_count = 0
+    """What is known of it as a whole."""
 
-        phrases = {phrase for e in entries for phrase in (e.key, *e.asides, *e.context)}
-        self._vocabulary = set(" ".join(phrases).split())
-        self._longest_word = max(map(len, self._vocabulary), default=0)
-        # Each window begins with the end of the one before: as much as a phrase can span.
-        self._overlap = BLANK_REACH * (1 + max((p.count(" ") for p in phrases), default=0))
-        self._window: list[str] = []
-        self._places: dict[str, int] = {}
-        self._last_token: list[str] = []
+    def __init__(self, libraries: set[str]) -> None:
+        self.start = ""
+        self.has_frames = False
+        self._has_packages = False
+        self._libraries = libraries
+        self._named: set[str] = set()
 
-    def read(self, piece: str) -> None:
-        self._has_frames = self._has_frames or bool(_FRAME.search(piece))
-        found = tokens(piece)
-        self._unseen_pairs.difference_update(pairwise([*self._last_token, *found]))
-        self._last_token = found[-1:] or self._last_token
+    def noting(self, pieces: Iterable[str]) -> Iterator[str]:
+        for piece in pieces:
+            self.start = (self.start + piece[: TYPED_LIMIT + 1])[: TYPED_LIMIT + 1]
+            self.has_frames = self.has_frames or bool(_FRAME.search(piece))
+            self._has_packages = self._has_packages or bool(_PACKAGE.search(piece))
+            # Cleaning would take the `\t` of a Windows path's `\torch` for a tab.
+            text = f"{piece} {cleaned(piece)}".lower()
+            self._named |= {name for name in self._libraries - self._named if _has(text, name)}
+            yield piece
 
-        fresh = list(filterfalse(str.isdigit, found))
-        self._word_count += len(fresh)
-        kept = [word[: self._longest_word + 1] for word in self._window[-self._overlap :]]
-        self._window = kept + fresh
-        spaced = f" {' '.join(self._window)} "
-        self._unseen_contexts = {p for p in self._unseen_contexts if f" {p} " not in spaced}
-        self._places = _places(self._window, self._vocabulary)
-        for key in list(self._unseen_keys):
-            if (misses := _misses(key, self._places)) is not None:
-                self._key_misses[key] = min(misses, self._key_misses.get(key, misses))
-            if misses == 0:
-                self._unseen_keys.remove(key)
+    def meets(self, fit: _Fit) -> bool:
+        return (
+            fit.demand == Demand.NOTHING
+            or not self._named.isdisjoint(fit.entry.libraries)
+            or (fit.demand == Demand.NO_PACKAGE and not self._has_packages)
+            or (fit.demand == Demand.NO_FRAMES and not self.has_frames)
+        )
 
-    def misses(self, entry: Entry) -> int | None:
-        """How many words the entry's nearest phrase lacks, or None if it doesn't fit."""
-        if entry.context and self._has_frames and self._unseen_contexts.issuperset(entry.context):
-            return None
-        # A paste that is short enough for these lies wholly in the last window.
-        asides = [a for a in entry.asides if 2 * len(a.split(" ")) > self._word_count]
-        found = [self._key_misses.get(entry.key), *(_misses(a, self._places) for a in asides)]
-        fewest = min((misses for misses in found if misses is not None), default=None)
-        return None if entry.context and fewest else fewest
-
-    def distance(self, entry: Entry) -> int:
-        pairs = pairwise(entry.details.split())
-        return sum(1 if pair in self._unseen_pairs else -4 for pair in pairs)
+    def rank(self, fit: _Fit) -> tuple[int, ...]:
+        entry, pairs, differs = fit.entry, fit.passage.pairs, fit.differs
+        distance = sum(SHARED_PAIR if p in pairs else 1 for p in pairwise(entry.message.split()))
+        distance += sum(SHARED_PAIR for p in pairwise(entry.statement.split()) if p in pairs)
+        distance += OWN_LIBRARY * (not self._named.isdisjoint(entry.libraries[:1]))
+        distance += OTHER_LAYER * ("layer" in differs)
+        return distance, len(differs), entry.is_reported, fit.order
 
 
-def _places(window: list[str], vocabulary: set[str]) -> dict[str, int]:
-    """Where each word stands, as the bits of a number, so that one shift moves all its places."""
-    joined = list(map(add, window, window[1:]))  # a terminal wraps lines inside words
-    bits: dict[str, bytearray] = {}
-    for forms in (window, joined):
-        for place in compress(count(), map(vocabulary.__contains__, forms)):
-            if (row := bits.get(forms[place])) is None:
-                row = bits[forms[place]] = bytearray(len(window) // 8 + 1)
-            row[place >> 3] |= 1 << (place & 7)
-    return {word: int.from_bytes(row, "little") for word, row in bits.items()}
+def _has(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", text))
 
 
-def _misses(phrase: str, places: Mapping[str, int]) -> int | None:
-    """How many of the phrase's words aren't found in order, or None if that is too many."""
-    wanted = [pair for pair in pairwise([BLANK, *phrase.split(" ")]) if pair[1] != BLANK]
-    allowed = len(wanted) // WORDS_PER_MISS
-    if sum(word not in places for _, word in wanted) > allowed:
-        return None
-    ends = [0] * (len(wanted) + 1)  # by number of words: where a run of at least so many ends
-    for number, (before, word) in enumerate(wanted, 1):
-        here, reach = places.get(word, 0), BLANK_REACH if before == BLANK else REACH
-        for length in range(number, max(0, number - allowed - 1), -1):  # a shorter one is lost
-            reached = here & _following(ends[length - 1], reach) if length > 1 else here
-            ends[length] = ends[length] & ~here | reached
-    return next((misses for misses in range(allowed + 1) if ends[-1 - misses]), None)
-
-
-def _following(places: int, reach: int) -> int:
-    """The places from 1 to `reach` after any of `places`."""
-    covered, spread = 1, places << 1
-    while covered < reach:
-        step = min(covered, reach - covered)
-        covered, spread = covered + step, spread | spread << step
-    return spread
+def _without_repeats(found: Iterable[Passage]) -> Iterator[Passage]:
+    seen: set[int] = set()
+    for passage in found:
+        if (mark := hash((passage.kind, passage.text))) not in seen:
+            if len(seen) == REPEATS_KEPT:
+                seen.clear()
+            seen.add(mark)
+            yield passage

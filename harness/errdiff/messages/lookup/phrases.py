@@ -2,10 +2,15 @@
 
 import ast
 import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from errdiff.corpus.script import Script
 from errdiff.libraries import wording
-from errdiff.messages.lookup.match import BLANK, BLANK_REACH, words
+from errdiff.messages.lookup.demands import SHORT
+from errdiff.messages.lookup.locating import BLANK, BLANK_REACH, own_words
+from errdiff.messages.lookup.tokens import words
 
 _HOLE = "\0"
 
@@ -14,6 +19,8 @@ _BRACKETED = re.compile(r"\w*(?:[(\[][^()\[\]]*[)\]]|\{[^{}]*\})|<[^<>]*>")
 # A path or a tensor's name, a numbered layer or its weights, an argument's value.
 _NAME = re.compile(r"(?<!\S)\S*(?:/|\w:\d|_\d|\.(?:weight|bias))\S*|(?<=\w=)[^\s,]+")
 _ELISION = re.compile(r"\.\.\.")
+_PLURAL = re.compile(r"(?<=[a-z])\(s\)")
+_CLASS = re.compile(r"<class '[^']*'>")
 _DTYPE = re.compile(
     r"\b(?:(?:u?int|b?float|complex)\d+|torch\.[\w.]*(?:Tensor|Size))\b"
     r"|(?<=\w )(?:Long|Float|Double|Half|Int|Byte|Char|Short|Bool)\b"
@@ -34,6 +41,8 @@ _COMMON = re.compile(
     r"values to unpack|division by zero|No module named|cannot import name|invalid literal for|"
     r"could not convert string|No such file or directory|^Expecting value|"
     r"not aligned|out of bounds for|cannot reshape array|could not (?:be )?broadcast|"
+    r"object does not support item|got multiple values for|has no len\(\)|must be real number|"
+    r"^Can't get attribute|argument must have __dict__|"
     r"total size of new array|setting an array element|^Floating point exception"
 )
 
@@ -42,33 +51,68 @@ def is_common(sentence: str) -> bool:
     return bool(_COMMON.search(sentence))
 
 
-def chosen_names(script: Script) -> set[str]:
-    """The names that the script's author chose, which another's message won't have."""
-    names = set()
+class Names(NamedTuple):
+    """Those that a script's author chose, which another's message won't have."""
+
+    chosen: frozenset[str] = frozenset()
+    defined: frozenset[str] = frozenset()  # those of its own classes
+    classes: frozenset[tuple[str, str]] = frozenset()  # each `name=`, with what it was given to
+
+
+def chosen_names(script: Script) -> Names:
+    names, defined, classes = set(), set(), set()
     for node in ast.walk(script.tree() or ast.Module([], [])):
         if isinstance(node, ast.ClassDef | ast.FunctionDef):
             names.add(node.name)
+            defined |= {node.name} if isinstance(node, ast.ClassDef) else set()
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             names.add(node.value)
         elif isinstance(node, ast.Attribute) and node.attr[0].isupper():
             names |= {f"{noun} {node.attr.lower()}" for noun in wording.NAMED_AFTER_CLASS}
-    return names
+        elif isinstance(node, ast.Call):
+            for given in node.keywords:
+                if given.arg == "name" and isinstance(given.value, ast.Constant):
+                    classes.add((str(given.value.value), ast.unparse(node.func).split(".")[-1]))
+    return Names(frozenset(names), frozenset(defined), frozenset(classes))
 
 
-def phrase(sentence: str, names: set[str]) -> list[str]:
+@lru_cache(maxsize=256)
+def phrase(sentence: str, names: Names) -> str:
     """The words that every instance of this sentence has, with blanks for the rest."""
-    sentence = _ELISION.sub(_HOLE, sentence)
+    sentence = _PLURAL.sub(" s", _ELISION.sub(_HOLE, sentence))
     if is_common(sentence):  # only its quoted names set it apart
-        sentence = _without_brackets(re.sub(r"^[\w.]+\.(?=\w+\(\))", "", sentence))
-    else:
-        sentence = _NAME.sub(_HOLE, _without_brackets(_QUOTED.sub(_HOLE, sentence)))
-        sentence = re.sub(r"\w+", lambda word: _HOLE if word[0] in names else word[0], sentence)
-        sentence = _NOUN_AND_NAME.sub(
-            lambda pair: f"{pair[1]} {_HOLE}" if pair[0] in names else pair[0], sentence
-        )
-        sentence = _before_its_values(_OPERATION.sub(_HOLE, _DTYPE.sub(_HOLE, sentence)))
-    parts = [" ".join(found) for part in sentence.split(_HOLE) if (found := words(part))]
-    return f" {BLANK} ".join(parts).split()[:BLANK_REACH]
+        sentence = re.sub(r"^[\w.]+\.(?=\w+\(\))", "", _CLASS.sub(f"class {_HOLE}", sentence))
+        return _joined(_without_names(_without_brackets(sentence), names.defined))
+    found = _joined(_without_values(sentence, names.chosen))
+    if length(found) < SHORT and found.startswith(BLANK) and (quoted := _QUOTED.findall(sentence)):
+        # Words that may stand anywhere in a message, such as "not implemented for", need a value.
+        before, value, after = sentence.rpartition(quoted[-1])
+        return _joined(_without_values(before, names.chosen) + value + _without_brackets(after))
+    return found
+
+
+def length(phrase: str) -> int:
+    return len(own_words(phrase)) if phrase else 0
+
+
+def _without_values(sentence: str, names: frozenset[str]) -> str:
+    sentence = _NAME.sub(_HOLE, _without_brackets(_QUOTED.sub(_HOLE, sentence)))
+    sentence = _without_names(sentence, names)
+    sentence = _NOUN_AND_NAME.sub(
+        lambda pair: f"{pair[1]} {_HOLE}" if pair[0] in names else pair[0], sentence
+    )
+    return _before_its_values(_OPERATION.sub(_HOLE, _DTYPE.sub(_HOLE, sentence)))
+
+
+def _without_names(sentence: str, names: frozenset[str]) -> str:
+    return re.sub(r"\w+", lambda word: _HOLE if word[0] in names else word[0], sentence)
+
+
+def _joined(sentence: str) -> str:
+    """A blank at either end says that the clause may have more words there."""
+    found = f" {BLANK} ".join(" ".join(words(part)) for part in sentence.split(_HOLE)).split()
+    kept = [word for before, word in pairwise(["", *found]) if (before, word) != (BLANK, BLANK)]
+    return " ".join(kept[:BLANK_REACH])
 
 
 def _before_its_values(sentence: str) -> str:

@@ -3,16 +3,20 @@
 import hashlib
 import re
 import shlex
+from collections.abc import Iterator
 
 from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import as_list
-from errdiff.messages.changes import Change
 from errdiff.messages.lookup.index import headline
 from errdiff.model.result import Diagnostic, Result
+from errdiff.render.text import excerpt
+from errdiff.support.files import decode
 from errdiff.support.plural import plural
 from errdiff.workflows.reference.back_ends import BackEnd
-from errdiff.workflows.reference.history import History, Point, Timeline
+from errdiff.workflows.reference.chapters import Chapter, Column
 from errdiff.workflows.reference.latest_run import LatestRun
+from errdiff.workflows.reference.timelines import Point, Timeline
+from errdiff.workflows.reference.upstream import UpstreamChange
 
 # By grade: a sign, so that colour is never alone, and what it means.
 GRADES = {
@@ -23,6 +27,22 @@ GRADES = {
     "same": ("=", "unchanged"),
     "first": ("○", "first seen"),
 }
+TERMS = {
+    "case": "One real mistake: a broken script, the fixed script, and what the first prints.",
+    "clue": "A fact that the user needed to be told, such as a shape or an argument's name.",
+    "worse": "The message lost something that helps, or the mistake went silent.",
+    "mixed": "The message lost one thing that helps, and gained another.",
+    "better": "The message gained something that helps.",
+    "neutral": "The message was reworded, and helps as much as before.",
+    "regression": "A change for worse, or a mixed one, that no later release has made good.",
+    "back end": "The library that does the computing for another, as JAX can for Keras.",
+    "environment": "A locked set of releases, named after the main one, as in tf-2.22.",
+}
+GRID_KEY = (
+    "A column is an environment: a locked set of releases, the newest first. A cell has the change "
+    "from the environment before it, how many of the case's clues the message gives, and how the "
+    "script ends if it raises nothing."
+)
 _GIST_LIMIT = 220
 _SILENCES = {
     "raises": "An exception without a message.",
@@ -38,6 +58,23 @@ def slug(name: str) -> str:
     safe = "/".join(part[:100] for part in parts if part)
     digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
     return safe if safe and safe == name else f"{safe}-{digest}"
+
+
+def case_path(case: str) -> str:
+    """Its page, without the edition's suffix."""
+    return f"cases/{slug(case)}"
+
+
+def library_path(package: str) -> str:
+    return f"libraries/{slug(package)}"
+
+
+def regression_path(regression: UpstreamChange) -> str:
+    """Named after its first case, and after the release too if that case has an older one."""
+    lead = regression.lead
+    first = next(each for each in lead.course.boundaries if each.change.is_regression)
+    release = "" if lead.boundary == first else f"-{slug(regression.release.version)}"
+    return f"regressions/{bisection_name(lead.case.id)}{release}"
 
 
 def anchor(key: str) -> str:
@@ -58,19 +95,24 @@ def ending(result: Result) -> str:
 def gist(case: Case, diagnostic: Diagnostic) -> str:
     """One line for a list."""
     line = diagnostic.message if diagnostic.outcome == "crashes" else headline(case, diagnostic)
-    line = line or _SILENCES.get(diagnostic.outcome or "", "")
+    line = line or silence(diagnostic)
     return line if len(line) <= _GIST_LIMIT else f"{line[:_GIST_LIMIT]}…"
 
 
+def silence(diagnostic: Diagnostic) -> str:
+    """What stands in for a message where there is none."""
+    return _SILENCES.get(diagnostic.outcome or "", "")
+
+
 def steps(timeline: Timeline) -> list[list[Point]]:
-    """Releases in a row that tell the same make one step."""
+    """Newest first. Environments in a row that tell the same make one step."""
     found: list[list[Point]] = []
     for point in timeline.points:
         if found and point.grade == "same" and point.follows is found[-1][-1]:
             found[-1].append(point)
         else:
             found.append([point])
-    return found
+    return found[::-1]
 
 
 def shortfalls(back_end: BackEnd) -> list[str]:
@@ -81,6 +123,33 @@ def shortfalls(back_end: BackEnd) -> list[str]:
         f"doesn't tell “{clue}”, unlike {' and '.join(givers)}"
         for clue, givers in back_end.lacks.items()
     ]
+
+
+def where_back_ends_differ(chapter: Chapter) -> list[tuple[Timeline, list[BackEnd]]]:
+    return [(t, row) for t, row in chapter.back_ends if any(each.says_less for each in row)]
+
+
+def back_end_totals(chapter: Chapter) -> Iterator[tuple[BackEnd, str]]:
+    wanted = sum(len(timeline.case.manifest.clues) for timeline, _ in chapter.back_ends)
+    for column in zip(*(row for _, row in chapter.back_ends), strict=True):
+        given, less = sum(len(b.point.clues) for b in column), sum(b.says_less for b in column)
+        cases = plural(less, "case")
+        yield column[0], f"Gives {given} of {wanted} clues, and says less than another in {cases}."
+
+
+def columns_of(timeline: Timeline, chapter: Chapter) -> list[tuple[Column, Point]]:
+    points = {point.key: point for point in timeline.points}
+    return [(column, points[column.key]) for column in chapter.columns if column.key in points]
+
+
+def with_versions(timeline: Timeline, key: str) -> str:
+    """An environment's name, after the releases in it that the case is about."""
+    versions = next((point.versions for point in timeline.points if point.key == key), "")
+    return f"{versions} ({key})" if versions else key
+
+
+def arguments(case: Case) -> str:
+    return shlex.join(case.arguments)
 
 
 def unseen_on_gpu(timeline: Timeline) -> str | None:
@@ -99,11 +168,16 @@ def command(case: Case) -> str:
     return shlex.join(["errdiff", "run", case.id, *(["--gpu"] if case.needs("gpu") else [])])
 
 
-def newest_changes(history: History) -> list[Change]:
-    """What stands in for a run's changes when there is no run."""
-    points = (point for timeline in history.timelines.values() for point in timeline.points)
-    changes = [point.change for point in points if point.change and point.key in history.newest]
-    return sorted(changes, key=lambda change: change.rank)
+def shown_files(case: Case) -> dict[str, str]:
+    """Those beside its scripts, each as text. A case that only a results file knows has none."""
+    shown = {}
+    for name, data in ({} if case.is_lone else case.other_files()).items():
+        text = decode(data, "replace")
+        is_text = "\0" not in text and "\N{REPLACEMENT CHARACTER}" not in text
+        shown[name] = (
+            excerpt(text.rstrip()) if is_text else f"[{plural(len(data), 'byte')} of data]"
+        )
+    return shown
 
 
 def run_summary(latest_run: LatestRun) -> str:

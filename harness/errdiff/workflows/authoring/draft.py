@@ -35,7 +35,7 @@ _CLUES = """\
 Packages = Mapping[str, str]
 
 
-def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict[str, str]:
+def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict[str, bytes]:
     """`seen` is oldest first, and has at least one without an objection."""
     script = lone.scripts["broken"]
     sightings = _by_version([sighting for sighting in seen if not sighting.objection], lone)
@@ -45,10 +45,12 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
     libraries = [*lone.libraries, *(name for library in known for name in library.bundles)]
     libraries += [name for each in known if each.back_ends for name in each.back_ends.names]
     needed = lone.requires
-    if (unfit or not needed) and all(everywhere):
+    if unfit and all(everywhere):
         bound = _condition(everywhere, unfit, libraries)
         needed = [*(entry for entry in needed if entry != bound.partition(">=")[0]), bound]
     head = {"title": title, "source": source, "origin": "posted", "requires": needed}
+    optional = {"series": lone.manifest.series, "args": lone.arguments}
+    head |= {key: value for key, value in optional.items() if value}
 
     failing = {
         statement: s.result.env
@@ -57,11 +59,12 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
     }
     names = failing if len(failing) > 1 else dict.fromkeys(failing, "")
     tables = list(_signatures(sightings, script, names, libraries))
-    return {
-        CASE_FILE: "\n".join([tomlkit.dumps(head), *tables, _CLUES]),
-        "broken.py": _marked(script, names),
-        "fixed.py": "\n".join(explanation.unmarked(lone.scripts.get("fixed", script).code)) + "\n",
-        "README.md": _README.format(title=title),
+    fixed = "\n".join(explanation.unmarked(lone.scripts.get("fixed", script).code)) + "\n"
+    return lone.other_files() | {
+        CASE_FILE: "\n".join([tomlkit.dumps(head), *tables, _CLUES]).encode(),
+        "broken.py": Script("broken.py", _marked(script, names)).encoded(),
+        "fixed.py": Script("fixed.py", fixed).encoded(),
+        "README.md": _README.format(title=title).encode(),
     }
 
 

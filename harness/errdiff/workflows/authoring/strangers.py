@@ -17,8 +17,11 @@ from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import Signature, as_list
 from errdiff.corpus.snapshots import Snapshots
 from errdiff.messages import judge
+from errdiff.messages.lookup.entry import Entry
 from errdiff.messages.lookup.index import build_index
-from errdiff.messages.lookup.match import BLANK, Entry, search, words
+from errdiff.messages.lookup.locating import BLANK
+from errdiff.messages.lookup.match import Finder
+from errdiff.messages.lookup.tokens import words
 from errdiff.messages.prose import describe
 from errdiff.model.result import Diagnostic
 from errdiff.support.errors import UsageError
@@ -79,6 +82,7 @@ class Strangers:
     def _told_apart(
         self, wordings: list[Entry], diagnostics: Iterator[Diagnostic]
     ) -> Iterator[Diagnostic]:
+        finder = Finder(wordings)
         for diagnostic in diagnostics:
             self._comparisons += 1
             if self._comparisons > COMPARISON_LIMIT:
@@ -86,7 +90,7 @@ class Strangers:
                     f"The signatures match other cases' messages over {COMPARISON_LIMIT:,} times",
                     "quote more of each case's own message, or name fewer cases",
                 )
-            if not search(wordings, describe(diagnostic)):
+            if not finder.has_wording(describe(diagnostic)):
                 yield diagnostic
 
     def _candidates(self, signature: Signature) -> list[Diagnostic]:
@@ -120,7 +124,7 @@ def _reduced(entry: Entry, kept: set[str] | None = None) -> Entry:
         " ".join(w if kept is None or w in kept or w == BLANK else "?" for w in phrase.split())
         for phrase in (entry.key, *entry.asides)
     )
-    return Entry(case="", envs=[], headline="", key=key, asides=asides, details="", context=[])
+    return Entry(case="", key=key, asides=asides)
 
 
 def _pieces(signature: Signature) -> list[str]:

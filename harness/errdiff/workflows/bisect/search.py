@@ -1,13 +1,63 @@
-"""Which release to run next. Releases are positions, and an untestable one's outcome is None."""
+"""What to run next. Releases or commits are positions, and an untestable one's outcome is None."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
-Batch = Callable[[Sequence[int]], Sequence[T | None]]  # runs releases side by side
+Point = tuple[str, int]  # a search's name, and a position
+Batch = Callable[[Sequence[Point]], Sequence[T | None]]  # runs them side by side
+
+
+@dataclass
+class Search(Generic[T]):
+    first: Collection[int]
+    seen: dict[int, T | None] = field(default_factory=dict)
+    trusted: Collection[int] = ()  # of those seen; they need no confirming
+    suspects: Collection[int] = ()  # a change most likely came with one of them
+    ways: int = 1  # how many positions to try at once between two that differ
+
+    def wanted(self) -> list[int]:
+        unseen = sorted(set(self.first) - self.seen.keys())
+        return unseen or list(self._narrowing()) or list(self._edges_of_the_testable())
+
+    def to_confirm(self) -> list[int]:
+        sides = {side for sides in boundaries(self.seen) for side in sides}
+        return sorted(sides.difference(self.trusted))
+
+    def _narrowing(self) -> Iterator[int]:
+        for old, new in boundaries(self.seen):
+            untried = [position for position in range(old + 1, new) if position not in self.seen]
+            likely = [n for n in untried if n in self.suspects or n + 1 in self.suspects] or untried
+            cuts = {len(likely) * way // (self.ways + 1) for way in range(1, self.ways + 1)}
+            yield from (likely[cut] for cut in sorted(cuts) if likely)
+
+    def _edges_of_the_testable(self) -> Iterator[int]:
+        """An untestable sample says nothing of its neighbours, so find where testing stops."""
+        for old, new in pairwise(sorted(self.seen)):
+            if new - old > 1 and (self.seen[old] is None) != (self.seen[new] is None):
+                yield (old + new) // 2
+
+
+def in_step(searches: Mapping[str, Search[T]], observe: Batch[T], confirm: Batch[T]) -> None:
+    """Narrow every difference, in rounds that all share. `confirm` has the last word."""
+
+    def learn(run: Batch[T], points: Sequence[Point]) -> bool:
+        outcomes = list(zip(points, run(points), strict=True)) if points else []
+        is_news = any(searches[name].seen.get(n, ()) != found for (name, n), found in outcomes)
+        for (name, position), found in outcomes:
+            searches[name].seen[position] = found
+        return is_news
+
+    while True:
+        while points := [(name, n) for name, each in searches.items() for n in each.wanted()]:
+            learn(observe, points)
+        sides = [(name, n) for name, each in searches.items() for n in each.to_confirm()]
+        if not learn(confirm, sides):
+            return
 
 
 def stride(count: int) -> int:
@@ -15,11 +65,15 @@ def stride(count: int) -> int:
     return math.isqrt(max(count - 1, 0)) + 1
 
 
-def samples(dates: Sequence[datetime | None]) -> set[int]:
+def spread(positions: Sequence[int]) -> set[int]:
     """Messages go A, B, A, so equal ends prove nothing."""
-    last = len(dates) - 1
-    steps = math.ceil(last / stride(len(dates)))
-    chosen = {0, *(step * last // steps for step in range(1, steps + 1))}
+    last = len(positions) - 1
+    steps = math.ceil(last / stride(len(positions)))
+    return {*positions[:1], *(positions[step * last // steps] for step in range(1, steps + 1))}
+
+
+def samples(dates: Sequence[datetime | None]) -> set[int]:
+    chosen = spread(range(len(dates)))
     # A late patch release holds fixes that the first of the next series still lacks.
     for position, (date, following) in enumerate(pairwise(dates)):
         if date and following and date > following:
@@ -27,37 +81,16 @@ def samples(dates: Sequence[datetime | None]) -> set[int]:
     return chosen
 
 
-def search(first: Collection[int], observe: Batch[T], confirm: Batch[T]) -> dict[int, T | None]:
-    """Run `first`, then narrow every difference. `confirm` has the last word at a boundary."""
-
-    def outcomes(run: Batch[T], positions: Iterable[int]) -> dict[int, T | None]:
-        ordered = sorted(set(positions))
-        return dict(zip(ordered, run(ordered), strict=True)) if ordered else {}
-
-    seen = outcomes(observe, first)
-    while True:
-        while positions := list(_narrowing(seen)) or list(_edges_of_the_testable(seen)):
-            seen |= outcomes(observe, positions)
-        confirmed = outcomes(confirm, (side for sides in boundaries(seen) for side in sides))
-        if confirmed.items() <= seen.items():
-            return seen
-        seen |= confirmed
+def forerunners(dates: Sequence[datetime | None]) -> set[int]:
+    """For each release that a late patch precedes, the last one that was out before it."""
+    found: set[int] = set()
+    for position, date in enumerate(dates):
+        out = [n for n, each in enumerate(dates[:position]) if not (date and each) or each <= date]
+        found.update(n for n in out[-1:] if n != position - 1)
+    return found
 
 
 def boundaries(seen: Mapping[int, T | None]) -> list[tuple[int, int]]:
-    """The neighbours, among testable releases, whose outcomes differ."""
+    """The neighbours, among the testable, whose outcomes differ."""
     testable = sorted(position for position, outcome in seen.items() if outcome is not None)
     return [(old, new) for old, new in pairwise(testable) if seen[old] != seen[new]]
-
-
-def _narrowing(seen: Mapping[int, T | None]) -> Iterator[int]:
-    for old, new in boundaries(seen):
-        if untried := [position for position in range(old + 1, new) if position not in seen]:
-            yield untried[len(untried) // 2]
-
-
-def _edges_of_the_testable(seen: Mapping[int, T | None]) -> Iterator[int]:
-    """An untestable sample says nothing of its neighbours, so find where testing stops."""
-    for old, new in pairwise(sorted(seen)):
-        if new - old > 1 and (seen[old] is None) != (seen[new] is None):
-            yield (old + new) // 2

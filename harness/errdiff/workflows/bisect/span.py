@@ -1,14 +1,38 @@
 """The releases that a bisection covers."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from errdiff.corpus.case import Case
 from errdiff.corpus.requires import alternatives
 from errdiff.envs.releases import cpu_builds
 from errdiff.envs.releases.listing import Release, release_of, releases_of
 from errdiff.libraries.names import main_name
+from errdiff.support import progress
 from errdiff.support.errors import UsageError
 
 
-def span(case: Case, package: str, first: str | None, last: str | None) -> list[Release]:
+class Span(NamedTuple):
+    case: Case
+    releases: Sequence[Release]
+
+
+def spans(cases: Sequence[Case], package: str, first: str | None, last: str | None) -> list[Span]:
+    """A case that allows too few of the range is left out, unless all are."""
+    found, refusals = [], {}
+    for case in cases:
+        try:
+            found.append(Span(case, _span(case, package, first, last)))
+        except UsageError as error:
+            refusals[case.id] = error
+    if not found:
+        raise next(iter(refusals.values()))
+    for name, refusal in refusals.items():
+        progress.say(f"Left out {name}: {refusal.cause}.")
+    return found
+
+
+def _span(case: Case, package: str, first: str | None, last: str | None) -> list[Release]:
     """Yanked ones included. An end that isn't given is the furthest that the case allows."""
     start, end = (release_of(package, version) if version else None for version in (first, last))
     releases = [r for r in releases_of(package) if not r.version.is_prerelease or r in (start, end)]

@@ -1,67 +1,88 @@
-"""Testing one case in many environments, of which some can't be tested."""
+"""Testing cases in many environments, of which some can't be tested."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from errdiff.corpus.case import Case
-from errdiff.envs.environment import Locked
-from errdiff.envs.fingerprint import fingerprint
+from errdiff.envs.environment import Environment
+from errdiff.envs.install import eviction
 from errdiff.envs.install.installer import InstallerError
 from errdiff.execution.confirming import CONFIRMED, REPEATED, WARY
 from errdiff.execution.job import Job, Replay
 from errdiff.execution.pool import Pool
+from errdiff.execution.settings import Settings
 from errdiff.messages import control
 from errdiff.messages.noise import VARIES
 from errdiff.model.finding import Finding, finding
-from errdiff.model.result import Result, Role
+from errdiff.model.result import Result
+
+Key = tuple[str, str]
+Found = Result | Finding  # the broken script's result, or why there is none
+
+
+class Trial(NamedTuple):
+    case: Case
+    environment: Environment  # whose name tells it from all others
+
+    @property
+    def key(self) -> Key:
+        return self.case.id, self.environment.name
 
 
 class Tester:
-    def __init__(self, case: Case, pool: Pool) -> None:
-        self._case = case
+    """A result that meets its signature has come to its mistake. Any other needs its control."""
+
+    def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._latest: dict[str | None, Replay] = {}  # of the broken script, by fingerprint
-        self._has_varied = False
+        self._broken: dict[Key, Replay] = {}
+        self._controls: dict[Key, Replay] = {}
+        self._varying: set[str] = set()  # cases
 
-    def test(self, environments: Sequence[Locked]) -> Iterator[tuple[Locked, Result | Finding]]:
-        """Each with the broken script's result, or why there is none. Their names must differ."""
-        by_name = {environment.name: environment for environment in environments}
+    def test(self, trials: Iterable[Trial]) -> Iterator[tuple[Key, Found]]:
         # A second run exposes most flaky messages.
-        roles = tuple(self._case.scripts)
-        jobs = [
-            Job(self._case, each, roles, REPEATED, doubted=("fixed",), masks_noise=True)
-            for each in environments
-        ]
-        replays: dict[str, dict[Role, Replay]] = defaultdict(dict)
+        jobs = {
+            trial.key: Job(*trial, ("broken",), REPEATED, doubted=(), masks_noise=True)
+            for trial in trials
+        }
+        return self._run(jobs.values(), always_controls=False)
+
+    def confirm(self, keys: Sequence[Key], *, controls: bool) -> Iterator[tuple[Key, Found]]:
+        """For those that have been tested. With `controls`, none is spared its control."""
+        wary = set(self._varying)
+        jobs = [self._broken[key].again(WARY if key[0] in wary else CONFIRMED) for key in keys]
+        yield from self._run(jobs, always_controls=controls)
+        if again := [key for key in keys if key[0] in self._varying - wary]:
+            yield from self.confirm(again, controls=controls)
+
+    def _run(self, jobs: Iterable[Job], *, always_controls: bool) -> Iterator[tuple[Key, Found]]:
         for replay in self._pool.run(jobs):
-            name = replay.result.env
-            replays[name][replay.result.script] = replay
-            if len(replays[name]) == len(self._case.scripts):
-                yield by_name[name], self._concluded(by_name[name], replays[name])
+            result, job = replay.result, replay.job
+            key = result.case, result.env
+            (self._broken if result.script == "broken" else self._controls)[key] = replay
+            is_in_doubt = result.verdict == "mismatch" or (always_controls and not replay.error)
+            if is_in_doubt and "fixed" in job.case.scripts and key not in self._controls:
+                self._pool.add(Job(job.case, job.environment, ("fixed",), masks_noise=True))
+            else:
+                yield key, self._concluded(key)
 
-    def confirm(self, environments: Sequence[Locked]) -> Iterator[tuple[Locked, Result | Finding]]:
-        """Likewise, for those that have been tested."""
-        by_name = {environment.name: environment for environment in environments}
-        was_wary = self._has_varied
-        proof = WARY if was_wary else CONFIRMED
-        for replay in self._pool.run(
-            self._latest[fingerprint(e)].again(proof) for e in environments
-        ):
-            environment = by_name[replay.result.env]
-            yield environment, self._concluded(environment, {"broken": replay})
-        if self._has_varied and not was_wary:
-            yield from self.confirm(environments)
-
-    def _concluded(self, environment: Locked, replays: Mapping[Role, Replay]) -> Result | Finding:
-        for error in filter(None, (replay.error for replay in replays.values())):
+    def _concluded(self, key: Key) -> Found:
+        broken = self._broken[key]
+        replays = [broken, *([self._controls[key]] if key in self._controls else [])]
+        for error in filter(None, (replay.error for replay in replays)):
             if isinstance(error, InstallerError) and not error.is_outage:
                 return finding("wont-install", complaint=error.complaint)
             raise error
-        broken = self._latest[fingerprint(environment)] = replays["broken"]
-        results = {role: replay.result for role, replay in replays.items()}
-        # A case's control has been heard by the time that its broken script is confirmed.
-        is_whole = len(results) == len(self._case.scripts)
-        if is_whole and (objection := control.objection(results, self._case.scripts["broken"])):
+        results = {replay.result.script: replay.result for replay in replays}
+        if objection := control.objection(results, broken.job.case.scripts["broken"]):
             return objection
-        self._has_varied |= not broken.was_steady and VARIES not in broken.result.text
+        if not broken.was_steady and VARIES not in broken.result.text:
+            self._varying.add(key[0])
         return finding("flaky") if broken.result.verdict == "flaky" else broken.result
+
+
+@contextmanager
+def testing(settings: Settings) -> Iterator[Tester]:
+    with Pool(settings) as pool:
+        yield Tester(pool)
+    eviction.trim()

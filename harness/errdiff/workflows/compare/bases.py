@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 from packaging.requirements import Requirement
 
 from errdiff.corpus.case import Case
-from errdiff.corpus.imports import imported_roots
 from errdiff.corpus.requires import alternatives
 from errdiff.envs import catalog
 from errdiff.envs.environment import Environment, Interpreter, Locked, Overlay, from_lock
 from errdiff.envs.install.installable import python_bounds
-from errdiff.envs.install.installer import NoSolution
+from errdiff.envs.install.installer import InstallerError, NoSolution
 from errdiff.envs.install.overlay import lay_over, relabelled
 from errdiff.envs.spec import Lock, Spec
-from errdiff.execution.job import waits
+from errdiff.execution.job import applies
 from errdiff.libraries import BY_DISTRIBUTION, CPU_BUILDS
 from errdiff.libraries.names import by_main_name, main_name
 from errdiff.model.finding import Finding, finding
@@ -36,7 +36,7 @@ class SideEnvironments:
 
 
 class Misfit(UsageError):
-    """A side's requirements conflict with its base."""
+    """A side's requirements conflict with its base, or it doesn't build there."""
 
 
 def environments_for(
@@ -58,12 +58,13 @@ def environments_for(
     def both(
         for_package: Callable[[str, Requirement], Environment], note: Finding
     ) -> SideEnvironments:
-        old, new = (
-            for_package(side.label, side.content)
-            if isinstance(side.content, Requirement)
-            else _as_it_is(side.content, extras)
-            for side in sides
-        )
+        def environment(side: Side) -> Environment:
+            if isinstance(side.content, Requirement):
+                return for_package(side.label, side.content)
+            return _as_it_is(side.content, extras)
+
+        with ThreadPoolExecutor() as threads:  # a checkout takes seconds to build
+            old, new = threads.map(environment, sides)
         return SideEnvironments(old, new, note if packages else None)
 
     names = {main_name(package.name) for package in packages}
@@ -106,7 +107,7 @@ def _candidates(
     own = [case for case in cases if not names.isdisjoint(case.libraries)]
     served: dict[str | None, int] = {}  # by the newest of each series
     for base in holding:
-        served.setdefault(base.series, sum(_is_at_home(case, base) for case in own))
+        served.setdefault(base.series, sum(applies(case, base) for case in own))
     holding.sort(key=lambda base: -served[base.series])
     holding.sort(key=lambda base: not any(case.applies_to(base.packages) for case in cases))
     yield from [*named, *(base for base in holding if base not in named)]
@@ -116,16 +117,10 @@ def _candidates(
         yield _bare([c for c in contents if isinstance(c, Requirement)], cases, extras)
 
 
-def _is_at_home(case: Case, base: Locked) -> bool:
-    return case.applies_to(base.packages) and not waits(case, base)
-
-
 def _stands_below(names: set[str], cases: Sequence[Case], is_own_project: bool) -> bool:
     """Whether the corpus can tell of a package, as it can of NumPy, or two releases of protobuf."""
-    if is_own_project:
-        trees = filter(None, (case.scripts["broken"].tree() for case in cases))
-        if names.isdisjoint(root for tree in trees for root in imported_roots(tree)):
-            return False
+    if is_own_project and names.isdisjoint(root for case in cases for root in case.imported()):
+        return False
     return any(names <= by_main_name(each.packages).keys() for each in catalog.choose())
 
 
@@ -155,6 +150,13 @@ def _laid(label: str, base: Locked | Interpreter, wanted: Sequence[Requirement])
         raise Misfit(
             f"{label} doesn't fit over {base.name} ({error.complaint})",
             "choose another `--env`, or move what is in the way with `--with`",
+        ) from None
+    except InstallerError as error:
+        # An old source release may not build on the base's Python, and yet on that of its day.
+        if error.is_outage or any(each.url for each in wanted):
+            raise
+        raise Misfit(
+            f"{label} doesn't build over {base.name} ({error.complaint})", "choose another `--env`"
         ) from None
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from packaging.requirements import Requirement
 
 from errdiff.corpus.case import Case
-from errdiff.corpus.imports import imported_roots
 from errdiff.libraries import BACK_ENDS, BY_DISTRIBUTION, BY_MODULE
 from errdiff.libraries.names import main_name
 from errdiff.workflows.compare.sides import Side
@@ -22,9 +21,7 @@ def relevant(cases: Sequence[Case], sides: Sequence[Side]) -> list[Case]:
 
 def _all_used(case: Case) -> set[str] | None:
     """None if it imports something that errdiff doesn't know, which might use anything."""
-    trees = [script.tree() for script in case.scripts.values()]
-    roots = {root for tree in trees if tree for root in imported_roots(tree)}
-    roots -= {*sys.stdlib_module_names, "numpy"}
+    roots = case.imported() - {*sys.stdlib_module_names, "numpy"}
     if not roots or not roots <= BY_MODULE.keys():
         return None
     used = {*case.libraries, *(name for root in roots for name in BY_MODULE[root].distributions)}

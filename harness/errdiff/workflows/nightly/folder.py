@@ -26,6 +26,15 @@ class Folder:
     def baseline(self) -> Path:
         return self.path / "baseline.jsonl"
 
+    @property
+    def history(self) -> Path:
+        return self.path / "history"
+
+    @property
+    def news(self) -> Path:
+        """What tonight added to the histories."""
+        return self.parts / "history.json"
+
     def part(self, environment: str) -> Path:
         return self.parts / f"{environment}.jsonl"
 
@@ -41,11 +50,12 @@ class Folder:
         replace_text(self.baseline, "".join(lines))
 
     @contextmanager
-    def claimed(self, environments: Iterable[str]) -> Iterator[None]:
-        """Keep other commands from these environments' parts."""
+    def claimed(self, environments: Iterable[str], *, history: bool) -> Iterator[None]:
+        """Keep other commands from these environments' parts, and from the histories."""
         with ExitStack() as held:
             for name in sorted(set(environments)):  # in one order, so that one of two gets them all
                 held.enter_context(locks.claimed(self.part(name)))
+            held.enter_context(locks.claimed(self.news if history else None))
             yield
 
     def begin(self, environments: list[str]) -> None:

@@ -13,6 +13,7 @@ from errdiff.model.result import FAILING_VERDICTS, Result
 from errdiff.model.run import Run
 from errdiff.support.errors import UnavailableError, UsageError
 from errdiff.workflows.nightly.folder import Folder
+from errdiff.workflows.nightly.history import News, news_in
 from errdiff.workflows.nightly.part import lost_part
 
 
@@ -26,6 +27,7 @@ class Night:
     newcomers: set[str]  # the environments that last night didn't have
     forks: Comparison | None  # cold against warm
     baseline: Run  # for the next night
+    news: list[News] | None  # of each library's history; None if the step was left out
 
     @property
     def on_gpu(self) -> list[Result]:
@@ -36,6 +38,7 @@ class Night:
         # What a moving environment has got wrong fails the night on which it is first seen.
         first_seen = [each for each in self.ahead if each.new in self.newcomers]
         changes = [change for each in (self.since, *first_seen) for change in each.changes]
+        changes += [each.change for news in self.news or () for each in news.regressions]
         forks_differ = self.forks and self.forks.changes
         if self.failures or forks_differ or any(change.is_regression for change in changes):
             return 1
@@ -46,6 +49,7 @@ class Night:
             not is_whole
             or has_no_control
             or missed_the_gpu
+            or any(news.failure for news in self.news or ())
             or (self.forks and self.forks.exit_code)
         ):
             return UnavailableError.exit_code
@@ -67,6 +71,7 @@ def merge(folder: Folder) -> Night:
         newcomers={r.env for r in tonight.results} - {r.env for r in last_night.results},
         forks=_forks(folder, tonight, planned),
         baseline=_next_baseline(last_night, tonight),
+        news=news_in(folder),
     )
 
 

@@ -1,1 +1,1 @@
-"""The reference's data: each case's history, and writing its pages to a folder."""
+"""The reference's data, by case and by library, and writing its pages to a folder."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from errdiff.libraries import BACK_ENDS, back_ends
 from errdiff.model.facts import EnvironmentFacts
-from errdiff.workflows.reference.history import History, Point, Timeline
+from errdiff.workflows.reference.timelines import Point, Reference, Timeline
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,14 @@ class BackEnd:
     lacks: dict[str, list[str]]  # each clue, with the back ends that give it
     refused_by: list[str]  # those that stop the script, if this one lets it pass
 
+    @property
+    def says_less(self) -> bool:
+        return bool(self.lacks or self.refused_by)
 
-def side_by_side(timeline: Timeline, history: History) -> list[BackEnd]:
+
+def side_by_side(timeline: Timeline, reference: Reference) -> list[BackEnd]:
     """Nothing, unless the case runs on several."""
-    points = _newest_points(timeline, history.locked)
+    points = _newest_points(timeline, reference.locked)
     failing = [name for name, point in points.items() if point.result.outcome != "passes"]
     found = []
     for name, point in points.items():

@@ -16,7 +16,7 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
         raise UsageError(f"{folder} is no folder", "give `--dir` a folder, new or not")
     try:
         for path in (folder / name for name in files):
-            if path.exists() and not _is_stamped(path):
+            if path.exists() and not is_stamped(path):
                 raise UsageError(
                     f"{path} wasn't written by `errdiff report`, so nothing was changed",
                     "move it, or choose another `--dir`",
@@ -43,13 +43,12 @@ def stale(folder: Path, files: Mapping[str, str]) -> list[Path]:
 def _leftovers(folder: Path, files: Mapping[str, str]) -> list[Path]:
     """The pages of cases that are gone. The other edition's are not ours to remove."""
     suffix = ".html" if "index.html" in files else ".md"
-    pages = [
-        path for top in ("cases", "regressions") for path in folder.glob(f"{top}/**/*{suffix}")
-    ]
-    return [p for p in pages if p.relative_to(folder).as_posix() not in files and _is_stamped(p)]
+    tops = "cases", "libraries", "regressions"
+    pages = [path for top in tops for path in folder.glob(f"{top}/**/*{suffix}")]
+    return [p for p in pages if p.relative_to(folder).as_posix() not in files and is_stamped(p)]
 
 
-def _is_stamped(path: Path) -> bool:
+def is_stamped(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -2,26 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from errdiff.corpus import snapshots
-from errdiff.corpus.discovery import default_corpus, find_cases
+from errdiff.corpus.discovery import default_corpus, find_cases, history_folder
+from errdiff.corpus.history import read_all
 from errdiff.envs import catalog
 from errdiff.model.run import Run
 from errdiff.support.files import read_text
-from errdiff.workflows.reference.history import History, build_history
+from errdiff.workflows.reference.chapters import Chapter, chapters_of
+from errdiff.workflows.reference.publish import is_stamped
+from errdiff.workflows.reference.timelines import Reference, build_reference
+from errdiff.workflows.reference.upstream import UpstreamChange, recency
 
 
 @dataclass(frozen=True)
 class Sources:
-    history: History
-    bisections: dict[str, str]  # the reports of `errdiff bisect`, by name
+    reference: Reference
+    chapters: dict[str, Chapter]  # by package
+    bisections: dict[str, str]  # the reports of `errdiff bisect` that someone kept, by name
     bisections_folder: Path
 
+    @cached_property
+    def regressions(self) -> list[UpstreamChange]:
+        """Newest first."""
+        found = [each for chapter in self.chapters.values() for each in chapter.regressions]
+        return sorted(found, key=lambda each: recency(each.release), reverse=True)
 
-def load_sources(runs: Sequence[Run] = ()) -> Sources:
+    def regressions_of(self, case: str) -> list[UpstreamChange]:
+        return [r for r in self.regressions if any(each.case.id == case for each in r.members)]
+
+
+def load_sources(runs: Sequence[Run] = (), history: Path | None = None) -> Sources:
+    """`history` is the folder of the libraries' histories, if not the corpus's own."""
     corpus = [(case, snapshots.read_with_readings(case.path)) for case in find_cases()]
-    history = build_history(corpus, [each.facts() for each in catalog.choose()], runs)
-    folder = default_corpus().parent / "reports" / "regressions"
-    bisections = {path.stem: read_text(path) for path in sorted(folder.glob("*.md"))}
-    return Sources(history, bisections, folder)
+    environments = [each.facts() for each in catalog.choose()]
+    reference = build_reference(corpus, environments, read_all(history or history_folder()), runs)
+    reports = default_corpus().parent / "reports"
+    chapters = {each.package: each for each in chapters_of(reference, _kept_in(reports / "lint"))}
+    return Sources(reference, chapters, _kept_in(reports / "regressions"), reports / "regressions")
+
+
+def _kept_in(folder: Path) -> dict[str, str]:
+    paths = sorted(folder.glob("*.md"))
+    return {path.stem: read_text(path) for path in paths if not is_stamped(path)}

@@ -18,6 +18,7 @@ from errdiff.execution.runners import probe_protocol as protocol
 from errdiff.execution.runners.docker import container, engine, image, superseded
 from errdiff.execution.runners.docker.container import Container
 from errdiff.execution.runners.docker.overlay_image import ensure_overlay
+from errdiff.execution.runners.supply import lacks_pytest
 from errdiff.execution.settings import Settings
 from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.libraries.names import by_main_name
@@ -64,6 +65,11 @@ class DockerRunner:
         self._images[environment.name] = tag
 
     def observe(self, job: Job, role: Role, *, may_fork: bool) -> Observation:
+        if lacks_pytest(job):
+            raise UnavailableError(
+                f"{job.case.id} needs pytest, which the image of {job.environment.name} lacks",
+                "add `--with pytest`",
+            )
         kept = self._settings.kept_folder(job, role)
         request = protocol.request(job, role, PurePosixPath(_KEPT) if kept else None)
         settings = self._variables(job)

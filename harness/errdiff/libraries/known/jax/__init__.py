@@ -6,7 +6,9 @@ from errdiff.libraries.record import Gpu, Library, Wording
 
 JAX = Library(
     module="jax",
+    title="JAX",
     distributions=("jax",),
+    repository="https://github.com/jax-ml/jax",
     parts=("jaxlib",),
     beside=("scipy",),  # for Keras
     gpu=Gpu(

@@ -21,7 +21,9 @@ _OTHER_BUILDS = (
 
 TENSORFLOW = Library(
     module="tensorflow",
+    title="TensorFlow",
     distributions=("tensorflow",),
+    repository="https://github.com/tensorflow/tensorflow",
     aliases={
         **dict.fromkeys(_OTHER_BUILDS, "tensorflow"),
         "tensorflow-macos": "tensorflow",

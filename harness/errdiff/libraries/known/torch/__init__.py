@@ -18,7 +18,9 @@ _BUILD_FOLDER = re.compile(
 
 TORCH = Library(
     module="torch",
+    title="PyTorch",
     distributions=("torch",),
+    repository="https://github.com/pytorch/pytorch",
     beside=("numpy",),
     cpu_build=CpuBuild(package="pytorch", builds="cpu*"),
     gpu=Gpu(when="torch", proof=Path(__file__).with_name("gpu_proof.py"), asked_by=r"\bcuda\b"),

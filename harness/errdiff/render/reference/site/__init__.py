@@ -1,63 +1,68 @@
 """The reference as a static site, which loads nothing from elsewhere and works from file://."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import jinja2
-import msgspec
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from errdiff.corpus import explanation
-from errdiff.messages.lookup.index import build_index
-from errdiff.messages.prose import describe
-from errdiff.render import matches, text
-from errdiff.render.reasons import reasons_of
-from errdiff.render.reference import common
+from errdiff.render import matches
+from errdiff.render.reasons import main_reason, reasons_of
+from errdiff.render.reference import common, contrast, releases
+from errdiff.render.reference.bug_report import bug_report
 from errdiff.render.reference.site import markup
+from errdiff.render.reference.site.chart import chart
+from errdiff.render.reference.site.search import search_index
 from errdiff.support.plural import plural
+from errdiff.workflows.bisect.bisection import SHORT_HASH
 from errdiff.workflows.reference.back_ends import side_by_side
-from errdiff.workflows.reference.history import History
 from errdiff.workflows.reference.publish import STAMP
+from errdiff.workflows.reference.sources import Sources
 
 _HERE = Path(__file__).parent
 
 
-def pages(history: History, bisections: Mapping[str, str]) -> dict[str, str]:
-    """By relative path, the front page first. `bisections` has the bisect reports by name."""
-    templates = _templates(history, bisections)
+def pages(sources: Sources) -> dict[str, str]:
+    """By relative path, the front page first."""
+    templates, timelines = _templates(sources), sources.reference.timelines
     sections = {
         name: markup.definitions(explanation.read_sections(timeline.case))
-        for name, timeline in history.timelines.items()
+        for name, timeline in timelines.items()
     }
 
     def page(path: str, template: str, **values: object) -> dict[str, str]:
         top = "../" * path.count("/")
-        return {path: templates.get_template(template).render(top=top, **values)}
+        return {f"{path}.html": templates.get_template(template).render(top=top, **values)}
 
-    files = page("index.html", "front.html")
-    for name, timeline in history.timelines.items():
-        hunks = markup.highlighted_hunks(timeline.case)
-        files |= page(
-            _address(name), "case.html", timeline=timeline, sections=sections[name], hunks=hunks
-        )
-        if (report := common.bisection_name(name)) in bisections:
-            body = markup.bisection(bisections[report])
-            files |= page(
-                f"regressions/{report}.html", "bisection.html", case=timeline.case, body=body
-            )
-    files["search-index.js"] = f"/* {STAMP} */\nconst searchIndex = {_index(history, sections)};\n"
-    for path in sorted(_HERE.glob("static/*.*")):
-        files[path.name] = f"/* {STAMP} */\n{path.read_text(encoding='utf-8')}"
+    files = page("index", "front.html")
+    for chapter in sources.chapters.values():
+        files |= page(common.library_path(chapter.package), "library.html", chapter=chapter)
+    for name, timeline in timelines.items():
+        case, chapter = timeline.case, sources.chapters[timeline.library]
+        values = {"timeline": timeline, "sections": sections[name], "chapter": chapter}
+        files |= page(common.case_path(name), "case.html", **values)
+
+        # This address stays, whichever case a regression is named after today.
+        report = common.bisection_name(name)
+        if report in sources.bisections:
+            body = markup.bisection(sources.bisections[report])
+            files |= page(f"regressions/{report}", "bisection.html", case=case, body=body)
+        elif timeline.regression or sources.regressions_of(name):
+            files |= page(f"regressions/{report}", "forward.html", case=case)
+    for regression in sources.regressions:
+        path, chapter = common.regression_path(regression), sources.chapters[regression.package]
+        if path.removeprefix("regressions/") not in sources.bisections:
+            files |= page(path, "regression.html", regression=regression, chapter=chapter)
+
+    index = search_index(sources.reference, sections)
+    files["search-index.js"] = f"/* {STAMP} */\nconst searchIndex = {index};\n"
+    for asset in sorted(_HERE.glob("static/*.*")):
+        files[asset.name] = f"/* {STAMP} */\n{asset.read_text(encoding='utf-8')}"
     files[".nojekyll"] = f"{STAMP}\n"  # or GitHub Pages drops names that start with `_`
     return files
 
 
-def _address(case: str) -> str:
-    return f"cases/{common.slug(case)}.html"
-
-
-def _templates(history: History, bisections: Mapping[str, str]) -> jinja2.Environment:
+def _templates(sources: Sources) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
@@ -69,32 +74,19 @@ def _templates(history: History, bisections: Mapping[str, str]) -> jinja2.Enviro
     )
     templates.globals |= {
         "STAMP": Markup(STAMP),
-        "history": history,
-        "bisections": bisections,
-        "reference": common,
-        "reasons_of": reasons_of,
+        "SHORT_HASH": SHORT_HASH,
+        "sources": sources,
+        "reference": sources.reference,
+        "common": common,
+        "contrast": contrast,
+        "markup": markup,
         "matches": matches,
+        "releases": releases,
+        "bug_report": bug_report,
+        "chart": chart,
+        "main_reason": main_reason,
+        "reasons_of": reasons_of,
         "side_by_side": side_by_side,
-        "address": _address,
-        "describe": describe,
         "plural": plural,
-        "message_diff": markup.message_diff,
     }
     return templates
-
-
-def _index(history: History, sections: Mapping[str, str]) -> str:
-    timelines = history.timelines.values()
-    entries = build_index(
-        (t.case, {point.key: point.result.diagnostic for point in t.points}) for t in timelines
-    )
-    entries = [replace(entry, headline=text.printable(entry.headline)) for entry in entries]
-    cases = {
-        name: {
-            "title": t.case.manifest.title,
-            "url": _address(name),
-            "explanation": str(sections[name]),
-        }
-        for name, t in history.timelines.items()
-    }
-    return msgspec.json.encode({"entries": entries, "cases": cases}).decode()

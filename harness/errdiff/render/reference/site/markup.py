@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token as MarkdownToken
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -13,14 +14,19 @@ from pygments.token import Token
 from errdiff.corpus import explanation
 from errdiff.corpus.case import Case
 from errdiff.corpus.explanation import Line
-from errdiff.messages.changes import Change
-from errdiff.messages.prose import describe
 from errdiff.render.foreign_markdown import bisect_report
 from errdiff.render.reference.common import is_url
+from errdiff.render.reference.contrast import GAP, Pieces
 from errdiff.render.text import printable
 from errdiff.render.word_diff import word_diff
 
 _CONTEXT_LINES = 3
+_MARKS = {
+    "same": "{}",
+    "removed": "<del>{}</del>",
+    "added": "<ins>{}</ins>",
+    GAP: '<span class="gap"> … </span>',
+}
 # No raw HTML, and no images: they would be loaded from elsewhere.
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 # `errdiff bisect` folds its details with tags, and `bisect_report` leaves no others.
@@ -44,30 +50,32 @@ def without_controls(value: object) -> object:
 
 
 def prose(text: str) -> Markup:
-    """A link to a file of the repository leads nowhere on the site, so it stays plain text."""
-    blocks = _MARKDOWN.parse(printable(text))
-    for token in (child for block in blocks for child in block.children or ()):
-        if token.type == "link_open" and not is_url(str(token.attrs["href"])):
-            token.attrs.clear()
-    return Markup(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
+    return _rendered(_MARKDOWN.parse(printable(text)))
 
 
 def bisection(report: str) -> Markup:
     return Markup(_OUR_MARKDOWN.render(bisect_report(report)))
 
 
+def lint_report(report: str) -> tuple[Markup, Markup]:
+    """Its summary and its sections, with headings that fit below a page's own."""
+    blocks = _MARKDOWN.parse(printable(report))
+    sections = (place for place, token in enumerate(blocks) if token.tag == "h2")
+    end = next(sections, len(blocks))
+    for token in (token for token in blocks if token.type.startswith("heading")):
+        token.tag = f"h{min(max(int(token.tag[1]) + 1, 3), 6)}"
+    return _rendered(blocks[:end]), _rendered(blocks[end:])
+
+
 def definitions(sections: Mapping[str, str]) -> Markup:
+    """The cause and the fix come first, since someone with a traceback came for those."""
+    labels = sorted(sections, key=lambda label: label not in ("Cause", "Fix"))
     row = Markup("<dt>{}</dt><dd>{}</dd>")
-    return Markup().join(row.format(label, prose(text)) for label, text in sections.items())
+    return Markup().join(row.format(label, prose(sections[label])) for label in labels)
 
 
-def message_diff(change: Change) -> Markup:
-    tags = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
-    pieces = word_diff(describe(change.before), describe(change.after))
-    for index, ((kind, text), (following, _)) in enumerate(pairwise(pieces)):
-        if (kind, following) == ("removed", "added") and "\n" in text.strip():
-            pieces[index] = kind, text.rstrip("\n") + "\n"  # what replaces lines starts its own
-    return Markup().join(Markup(tags[kind]).format(printable(text)) for kind, text in pieces)
+def marked(pieces: Pieces) -> Markup:
+    return Markup().join(Markup(_MARKS[kind]).format(printable(text)) for kind, text in pieces)
 
 
 def highlighted_hunks(case: Case) -> list[tuple[bool, list[tuple[Line, Markup]]]]:
@@ -89,6 +97,14 @@ def highlighted_hunks(case: Case) -> list[tuple[bool, list[tuple[Line, Markup]]]
         (is_near, [(line, html(line)) for line in run])
         for is_near, run in explanation.hunks(lines, _CONTEXT_LINES)
     ]
+
+
+def _rendered(blocks: list[MarkdownToken]) -> Markup:
+    """A link to a file of the repository leads nowhere on the site, so it stays plain text."""
+    for token in (child for block in blocks for child in block.children or ()):
+        if token.type == "link_open" and not is_url(str(token.attrs["href"])):
+            token.attrs.clear()
+    return Markup(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
 
 
 def _changed_characters(old: str, new: str) -> tuple[list[bool], list[bool]]:

@@ -1,0 +1,41 @@
+"""Asking git about a repository."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from errdiff.support.errors import UnavailableError
+
+# A hook that runs errdiff has these set, and they would overrule `-C`.
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+Finished = subprocess.CompletedProcess[bytes]
+
+
+def text(where: Path, *arguments: str, stdin: str = "", **variables: str) -> str:
+    return os.fsdecode(data(where, *arguments, stdin=stdin, **variables)).removesuffix("\n")
+
+
+def data(where: Path, *arguments: str, stdin: str = "", **variables: str) -> bytes:
+    finished = run(where, *arguments, stdin=stdin, **variables)
+    if finished.returncode:
+        raise UnavailableError(
+            f"git failed in {where} ({complaint(finished)})",
+            "check the repository and the free space, then run again",
+        )
+    return finished.stdout
+
+
+def run(where: Path, *arguments: str, stdin: str = "", **variables: str) -> Finished:
+    inherited = {name: value for name, value in os.environ.items() if name not in _PLACES}
+    return subprocess.run(
+        ["git", "-C", where, *arguments],
+        input=os.fsencode(stdin),
+        capture_output=True,
+        env=inherited | variables,
+    )
+
+
+def complaint(finished: Finished) -> str:
+    first_line = finished.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return first_line.removeprefix("fatal: ") or f"exit status {finished.returncode}"

@@ -1,0 +1,1 @@
+"""`errdiff history`: the corpus on each library's own releases, kept as data."""
