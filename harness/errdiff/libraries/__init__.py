@@ -28,3 +28,4 @@ BY_DISTRIBUTION = {name: library for library in LIBRARIES for name in library.di
 HEIRS = {name: each.distributions[0] for each in LIBRARIES for name in each.forebears}
 BACK_ENDS = {name: each.back_ends for name, each in BY_DISTRIBUTION.items() if each.back_ends}
 CPU_BUILDS = {name: each.cpu_build for name, each in BY_DISTRIBUTION.items() if each.cpu_build}
+DISPATCHERS = {file for library in LIBRARIES for file in library.dispatchers}

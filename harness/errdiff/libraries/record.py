@@ -102,4 +102,6 @@ class Library:
     preload: tuple[str, ...] = ()
     preload_if: tuple[Preload, ...] = ()
 
+    # Its files that only pass a call on, to code that may be another library's.
+    dispatchers: tuple[str, ...] = ()
     wording: Wording = field(default_factory=Wording)

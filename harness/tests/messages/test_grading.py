@@ -322,6 +322,9 @@ def test_one_stray_number_decides_nothing():
     )
 
 
+MODULE = "/site/torch/nn/modules/module.py"  # which every call of a PyTorch model enters first
+
+
 @pytest.mark.parametrize(
     ("files", "place"),
     [
@@ -330,6 +333,10 @@ def test_one_stray_number_decides_nothing():
         (["a.py", "/python/contextlib.py", "/site/top/x.py"], "library"),
         (["a.py", "/site/top/x.py", "/site/base/y.py"], "dependency"),
         (["a.py", "/site/top/x.py", "a.py", "/site/base/y.py"], "library"),
+        (["a.py", MODULE, "/site/top/x.py", MODULE, "/site/top/y.py"], "library"),
+        (["a.py", MODULE, "/site/top/x.py", MODULE, "/site/torch/nn/functional.py"], "dependency"),
+        (["a.py", MODULE, "/site/torch/nn/functional.py"], "library"),
+        (["a.py", MODULE], "library"),
         (["a.py", "/site/top/x.py", "compiled.pyx"], None),
         ([], None),
     ],
@@ -340,6 +347,26 @@ def test_the_library_is_the_package_that_the_script_called(files, place):
         Observation(exceptions=(raised,), script_path="a.py", import_roots=("/site", "/python"))
     )
     assert (site and site.place) == place
+
+
+def test_words_in_front_of_an_accident_make_no_check_of_it():
+    bare = raises("float() argument must be a string or a number, not 'dict'", "TypeError")
+    wrapped = raises(f"Bad input.\n{bare.message}", "TypeError")
+    site = RaiseSite("library", "data = convert(data)")
+    assert grade(wrapped, bare, CASE, sites=(site, site)).grade == "neutral"
+
+
+@pytest.mark.parametrize(("called", "expected"), [("Dense", "worse"), ("Inner", "neutral")])
+def test_a_stock_phrase_beats_an_accident_only_if_it_is_about_the_users_call(called, expected):
+    old, new = (
+        Diagnostic(outcome="raises", type="TypeError", message=message, statement="Dense()")
+        for message in (
+            f"{called}.__init__() missing 1 required positional argument: 'units'",
+            "'NoneType' object is not iterable",
+        )
+    )
+    sites = RaiseSite("library", "return f(*args)"), RaiseSite("library", "for unit in units:")
+    assert grade(old, new, CASE, sites=sites).grade == expected
 
 
 def test_frames_tell_what_words_alone_cannot():

@@ -54,5 +54,5 @@ def _read(name):
 
 
 CHANGES = _read("changes.jsonl")
-# Never write a rule with one of these in view: they give the figure in the manual.
-HELD_OUT = _read("held_out_changes.jsonl")
+# Never write a rule with one of these in view: they give the figures in the manual.
+HELD_OUT = _read("held_out_mistakes.jsonl"), _read("held_out_changes.jsonl")

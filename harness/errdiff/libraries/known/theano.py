@@ -14,7 +14,7 @@ _WORDING = Wording(
         r"\((?:0-based|indices start from 0)\)",
     ),
     # An op's parameters follow its name in braces, as in Subtensor{:int64:}.
-    workings=(r"\bstrides: .*", r"(?<=\w)\{[^{}]*:[^{}]*\}"),
+    workings=(r"\bstrides: .*", r"(?<=\w)\{[^{}]*\}"),
 )
 
 THEANO = Library(

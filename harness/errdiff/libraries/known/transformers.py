@@ -26,5 +26,8 @@ TRANSFORMERS = Library(
         Preload(entry="?transformers:Trainer", when="torch"),
     ),
     # The hub's client speaks of the network and of its cache.
-    wording=Wording(chatter=(r"\S+/huggingface_hub/\S+ \w*Warning: ", r".*\b(?:HF Hub|hf_xet)\b")),
+    wording=Wording(
+        chatter=(r"\S+/huggingface_hub/\S+ \w*Warning: ", r".*\b(?:HF Hub|hf_xet)\b"),
+        boilerplate=(r"^Class validation error for validator '\w+':",),
+    ),
 )

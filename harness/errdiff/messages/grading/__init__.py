@@ -14,7 +14,7 @@ from errdiff.messages.grading import (
     subjects,
 )
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
-from errdiff.messages.grading.gist import is_rewritten, is_terse
+from errdiff.messages.grading.gist import is_renamed, is_rewritten, is_terse
 from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
 from errdiff.messages.grading.written import Written, written_in
 from errdiff.model.facts import CaseFacts
@@ -90,11 +90,12 @@ def _advantages(
 
 
 def _has_own_words(side: Contender, other: Contender) -> bool:
-    """Whatever the interpreter mentions, it does so by chance. A mended space says nothing new."""
+    """Whatever the interpreter mentions, it does so by chance. A space or a new name adds none."""
     ours, theirs = side.gist, other.gist
     if side.origin == "accident" or (side.origin == "stock" and other.origin != "stock"):
         return False
-    return ours == theirs or ours.replace(" ", "") != theirs.replace(" ", "")
+    is_respaced = ours != theirs and ours.replace(" ", "") == theirs.replace(" ", "")
+    return not (is_respaced or is_renamed(ours, theirs))
 
 
 def _is_rewritten(before: Contender, after: Contender) -> bool:

@@ -17,7 +17,9 @@ _REMEDY = re.compile(
     r"|you (?:can|could|should|may(?! have)|might want|need to|must|have to) (?!not)|try \w+ing"
     r"|hint:|tip:|alternatively|needs? to be \w+ed\b)"
     rf"|(?:^|[;:,] (?:or |so |then )?)(?:{_VERBS}) "
-    r"(?!arguments|stack|failed|of |to |is |\w+ to \w+ is)"
+    # Then the word is a noun, or a function's name: "add got incompatible shapes".
+    r"(?!arguments|stack|failed|of |to |is |\w+ to \w+ is"
+    r"|(?:got|does|must|cannot|requires|expects|expected|takes)\b)"
     r"|\b(?:use|using|call|pass|do) (?=.{0,120}\binstead\b)",
     re.IGNORECASE,
 )

@@ -33,11 +33,15 @@ def advantages(side: Contender, other: Contender, code: str) -> Iterator[Advanta
         ours, theirs = _found(pattern, side, code), _found(pattern, other, code)
         if len(theirs) > len(ours):
             example = next((text for text in theirs if text not in ours), theirs[0])
-            # A flaw in a deliberate error is a small thing beside an accident.
-            is_grave = rule == "unfilled-template" and side.origin != "accident"
-            flaw = Weight.SLIGHT if is_rewritten(side.gist, other.gist) else Weight.PLAIN
-            weight = Weight.GRAVE if is_grave else flaw
-            yield Advantage(finding(rule, example=example), weight)
+            yield Advantage(finding(rule, example=example), _weight(rule, side, other))
+
+
+def _weight(rule: str, side: Contender, flawed: Contender) -> Weight:
+    # A flaw in a deliberate error is a small thing beside an accident or a kernel's error.
+    is_from_below = side.origin == "below" and flawed.origin != "below"
+    if rule == "unfilled-template" and side.origin != "accident" and not is_from_below:
+        return Weight.GRAVE
+    return Weight.SLIGHT if is_rewritten(side.gist, flawed.gist) else Weight.PLAIN
 
 
 def _found(pattern: re.Pattern[str], side: Contender, code: str) -> list[str]:

@@ -1,5 +1,6 @@
 """How a script ends: with the library's check, an error from below, an accident, or none."""
 
+import re
 from collections.abc import Iterator
 
 from errdiff.messages.grading.evidence import Advantage, Contender, Weight
@@ -19,12 +20,27 @@ def advantages(side: Contender, other: Contender) -> Iterator[Advantage]:
             yield Advantage(finding("warns-or-silent"))
     if ours.outcome != "raises" or side.gist == other.gist:  # the same words help the same
         return
-    if other.origin == "accident" and side.origin != "accident":
-        yield Advantage(finding("accident", type=theirs.short_type))
+    if other.origin == "accident":
+        if not (side.origin == "accident" or _repeats(side, other) or _is_inner_stock_phrase(side)):
+            yield Advantage(finding("accident", type=theirs.short_type))
     elif other.origin == "stock" and side.site and side.origin in ("check", "compiled", "unknown"):
         yield Advantage(finding("stock-phrase"), Weight.PLAIN)
     elif _is_own_check(side, other):
         yield Advantage(finding("own-check"), Weight.PLAIN)
+
+
+def _repeats(side: Contender, accident: Contender) -> bool:
+    """Words that are put in front of an accident make no check of it."""
+    is_same_line = side.site is not None and side.site == accident.site
+    return is_same_line and any(said in side.gist for said in accident.sentences[:1])
+
+
+def _is_inner_stock_phrase(side: Contender) -> bool:
+    """One about a call or a name that isn't the user's helps no more than an accident."""
+    if side.origin != "stock" or side.site is None or side.site.place == "script":
+        return False
+    written = re.findall(r"\w{3,}", side.diagnostic.statement or "")
+    return set(written).isdisjoint(re.findall(r"\w+", side.sentences[0]))
 
 
 def _is_own_check(side: Contender, other: Contender) -> bool:

@@ -40,7 +40,7 @@ DTYPE = re.compile(r"\b(?:b?float|u?int|complex)(?:8|16|32|64|128)\b")
 _ANY_DTYPE = re.compile(rf"{DTYPE.pattern}|\bdtype[(=]")
 _RECEIVED = re.compile(
     r"\b(?:got|received|found|you passed|but (?:is|was|has|they are|it \w+))\b"
-    r"(?<!not found)(?<!be found)(?! for| in| at|\.):? ?.+",
+    r"(?<!not found)(?<!be found)(?! (?:for|in|at)\b|\.):? ?.+",
     re.IGNORECASE,
 )
 _BETWEEN_SIZES = r"(?:,? ?(?:None, ?|\?, ?){0,8}(?<=[, ])| ?x ?| by )"
@@ -48,10 +48,11 @@ _BRACKETED = re.compile(r"\([^()]*\)|\w=\d+")  # a value within a rule: "the ran
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _POSITION = re.compile(r"(?i)\b(?:axis|dim|dimension) \d\b")  # a value only if the user passed it
 _QUOTED = re.compile(
-    r"""(?<!attribute )(?<!argument )(?<![\w'"])['"]([\w./-]{2,80})(?::\d)?['"](?!: )"""
+    r"""(?<!attribute )(?<!argument )(?<!argument: )(?<![\w'"])"""
+    r"""['"]([\w./-]{2,80})(?:(?<!\.py):\d)?['"](?!: )"""
 )
 _LONG_LIST = re.compile(r"(?:'[\w./-]{1,80}', ){5,}'[\w./-]*'")  # of choices
-_TYPE_OF_VALUE = re.compile(r"(?:of|with) type '?<class '[\w.]+'>")
+_TYPE_OF_VALUE = re.compile(r"(?:(?:of|with) type|[Gg]ot) '?<class '[\w.]+'>")
 _LIMIT = 50
 
 
@@ -115,7 +116,7 @@ def _advantage(kind: str, facts: list[str], is_plain: bool) -> Advantage:
 
 def _quotations(side: Contender) -> list[str]:
     """Authors quote what they interpolate. A type beside a value is a detail."""
-    text = DEMAND.sub(" ", _TYPE_OF_VALUE.sub(" ", without_reprs(side.gist)))
+    text = DEMAND.sub(" ", _TYPE_OF_VALUE.sub(" ", without_reprs(_plain(side))))
     text = _LONG_LIST.sub(" ", text)
     fixed = fixed_words(side.site) if side.site else ""
     found = (word for word in _QUOTED.findall(text) if not DTYPE.fullmatch(word))

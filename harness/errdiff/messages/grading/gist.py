@@ -22,6 +22,9 @@ _FILLER = re.compile(
     r"the|and|for|but|not|was|are|has|have|with|that|this|from|you|your|must|should|can|cannot"
     r"|got|received|found|expected|invalid|value|argument|parameter|please|instead|error|type"
 )
+# NumPy 2 prints 5 as np.int64(5).
+_NUMPY_SCALAR = re.compile(r"\bnp\.(?:u?int|float)\d+\(([-+\w.]{1,40})\)")
+_TOKEN = re.compile(r"\w+|\S")
 _REPR = re.compile(
     r"(?<=[a-zA-Z])\((?=[^()]{0,80}\w=)(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
     r"|<[\w.]+:? [^<>]*=[^<>]*>"
@@ -30,7 +33,8 @@ _REPR = re.compile(
 
 def gist(text: str) -> tuple[str, ...]:
     """Its sentences."""
-    lines = "\n".join(prose_lines(_BOILERPLATE.sub("", text)))[:_CHARACTERS].split("\n")
+    text = _NUMPY_SCALAR.sub(r"\1", _BOILERPLATE.sub("", text))
+    lines = "\n".join(prose_lines(text))[:_CHARACTERS].split("\n")
     said = (sentence.strip() for line in lines for sentence in sentences(line))
     return tuple(s for s in said if re.search(r"\w", s) and not _STOCK_ADVICE.search(s))
 
@@ -44,6 +48,14 @@ def is_rewritten(one: str, other: str) -> bool:
     """Whether the two have so few words in common that their subjects may differ."""
     few, many = sorted((stems(one), stems(other)), key=len)
     return 2 * len(few & many) < len(few)
+
+
+def is_renamed(one: str, other: str) -> bool:
+    """Whether they differ only in names that grew or shrank, as `dense` does to `dense_1`."""
+    ours, theirs = _TOKEN.findall(one), _TOKEN.findall(other)
+    changed = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    is_aligned = len(ours) == len(theirs) and bool(changed)
+    return is_aligned and all((a + b).isidentifier() and (a in b or b in a) for a, b in changed)
 
 
 def is_terse(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import sys
 from typing import Literal
 
-from errdiff.libraries import wording
+from errdiff.libraries import DISPATCHERS, wording
 from errdiff.model.observation import Observation
 from errdiff.model.result import Diagnostic, RaiseSite, Result
 
@@ -29,16 +29,21 @@ _INTERPRETER_SAYS = {
     "UnboundLocalError": r"local variable",
     "ValueError": r"(?:not enough|too many) values to unpack|\(\) (?:arg is an|\w+ argument is) emp"
     r"|^could not convert string to float|^invalid literal for int|(?:is|x) not in (?:list|tuple)$"
-    r"|^cannot convert float NaN|^math domain error|^range\(\) arg 3|^zip\(\) argument \d",
+    r"|^cannot convert float NaN|^math domain error|^range\(\) arg 3|^zip\(\) argument \d"
+    r"|^dictionary update sequence element",
     "ZeroDivisionError": r"by zero",
 }
 # A missing key is printed as it is; a deliberate KeyError is a sentence.
-_BARE_KEY = re.compile(r"\A(?:\S+(?: \S+)?|[(<].*[)>])\Z|(?:^|\\n|\[1m)<id>(?:$|\\)", re.MULTILINE)
+_BARE_KEY = re.compile(
+    r"\A(?:\S+(?: \S+)?|[(<].*[)>]|'pop(?: from an empty set|item\(\): .*)')\Z"
+    r"|(?:^|\\n|\[1m)<id>(?:$|\\)",
+    re.MULTILINE,
+)
 # They point at a call or a name that may well be the user's, and explain nothing.
 _STOCK = re.compile(
     r"[\w<>.]+\(\) (?:missing \d+ required|takes .* (?:was|were) given"
     r"|got (?:an unexpected keyword|multiple values for) argument)"
-    r"|.{0,80} has no attribute '\w+'$"  # which a library's `__getattr__` imitates
+    r"|.{0,80} has no attribute '?\w+'?$"  # which a library's `__getattr__` imitates
     r"|No matching signature found$"  # Cython's
 )
 _STOCK_BELOW = re.compile("|".join(wording.STOCK_PHRASES))
@@ -67,24 +72,30 @@ def raise_site(observation: Observation | None) -> RaiseSite | None:
     frames = observation.exceptions[0].frames if observation and observation.exceptions else ()
     if not (observation and frames):
         return None
-    packages: list[str] = []
+    files: list[str] = []
     for frame in frames:
         if frame.file == observation.script_path:
-            packages = []
+            files = []
         else:
-            packages.append(_package(frame.file, observation.import_roots))
-    if not packages:
+            files.append(_as_installed(frame.file, observation.import_roots))
+    if not files:
         return RaiseSite("script", frames[-1].code)
-    # A decorator of the standard library may stand between the script and the library.
-    called = next((name for name in packages if name not in sys.stdlib_module_names), "")
+    packages = list(map(_package, files))
+    # A decorator or a base class of another's may stand between the script and the library.
+    entered = [file for file in files if _package(file) not in sys.stdlib_module_names] or [""]
+    called = _package(next((file for file in entered if file not in DISPATCHERS), entered[0]))
     if not (called and packages[-1]):  # compiled or generated code, which may be anyone's
         return None
     return RaiseSite("library" if packages[-1] == called else "dependency", frames[-1].code)
 
 
-def _package(file: str, roots: tuple[str, ...]) -> str:
+def _as_installed(file: str, roots: tuple[str, ...]) -> str:
     below = [file.removeprefix(f"{root}/") for root in roots if file.startswith(f"{root}/")]
-    return min(below, key=len, default="").partition("/")[0].removesuffix(".py")
+    return min(below, key=len, default="")
+
+
+def _package(file: str) -> str:
+    return file.partition("/")[0].removesuffix(".py")
 
 
 def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> Origin:
@@ -109,7 +120,7 @@ def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite 
     """Whether the library tripped over the mistake, where it might have checked for it."""
     kind, message = diagnostic.short_type, (diagnostic.message or "").strip()
     statement = diagnostic.statement or ""
-    if not message:  # a bare `assert` or `raise`
+    if not re.search(r"[^\W\d]", message):  # a bare `assert` or `raise`, or only a number
         return not statement.startswith(("assert", "raise"))
     if kind == "AssertionError":  # `assert ok, x.shape`
         return not re.search(r"[A-Za-z]{2} [A-Za-z]", message)

@@ -25,6 +25,11 @@ TORCH = Library(
     cpu_build=CpuBuild(package="pytorch", builds="cpu*"),
     gpu=Gpu(when="torch", proof=Path(__file__).with_name("gpu_proof.py"), asked_by=r"\bcuda\b"),
     preload=("?torch._dynamo",),  # every optimizer imports it
+    dispatchers=(
+        "torch/nn/modules/module.py",
+        "torch/utils/_contextlib.py",  # `no_grad`
+        "torch/autograd/grad_mode.py",  # the same, before 2.0
+    ),
     wording=Wording(
         later_rules=(
             partial(_MEMORY.sub, "<memory>"),
@@ -39,6 +44,7 @@ TORCH = Library(
             r"\w+\(\) received an invalid combination of arguments",
             r"Dimension out of range \(expected to be in range",
         ),
+        workings=(r"(?<=\n)\* \(.*",),  # an overload, with its defaults
         # A check that was given no message prints its condition.
         accidents=(r"Expected .+ to be true, but got false",),
     ),
