@@ -71,10 +71,6 @@ class Overlay(_Described, frozen=True, kw_only=True):
     in_front: tuple[Layer, ...] = ()  # imported from where they lie, so that they need no copy
 
     @property
-    def needs_copy(self) -> bool:
-        return bool(self.removed or self.added)
-
-    @property
     def layers(self) -> list[Layer]:
         return [*([self.added] if self.added else []), *self.in_front]
 

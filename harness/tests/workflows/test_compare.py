@@ -257,6 +257,19 @@ def test_a_module_that_a_checkout_removed_is_gone(make_case, checkout):
     assert replayed("toy-2", checkout).exit_code != 0
 
 
+@pytest.mark.parametrize(
+    ("start", "is_copied"),
+    [("", False), ("__path__ = __import__('pkgutil').extend_path(__path__, __name__)", True)],
+)
+def test_the_base_is_copied_only_if_a_checkout_cannot_hide_its_release(checkout, start, is_copied):
+    edit(checkout, "'From the checkout'")
+    with (checkout / "toylib" / "__init__.py").open("a") as file:
+        file.write(f"{start}\n")
+    sides = environments("toy-2", checkout)
+    assert (installed(sides.new).python != installed(sides.old).python) == is_copied
+    assert message_in(sides.new) == "From the checkout"
+
+
 @pytest.mark.docker
 def test_a_release_and_a_checkout_are_compared_in_containers(
     errdiff, make_case, checkout, toy_engine, monkeypatch

@@ -6,7 +6,7 @@ from pathlib import Path
 from errdiff.envs.environment import Environment, Interpreter, Locked, Overlay
 from errdiff.envs.fingerprint import fingerprint
 from errdiff.envs.install.build import build, folder_of
-from errdiff.envs.install.overlay_copy import build_copy
+from errdiff.envs.install.overlay_copy import build_copy, needs_copy
 from errdiff.support.hashing import digest
 
 
@@ -28,8 +28,9 @@ def installed(environment: Environment) -> Installation:
             return Installation(python, folder_of(name, lock).name)
         case Overlay(base=base):
             own = installed(base)
-            if isinstance(base, Locked) and (environment.needs_copy or environment.in_front):
-                python = build_copy(environment, base) if environment.needs_copy else own.python
+            if isinstance(base, Locked) and (environment.removed or environment.layers):
+                is_copied = needs_copy(environment, base)
+                python = build_copy(environment, base) if is_copied else own.python
                 own = Installation(python, f"overlay-{digest(fingerprint(environment))}")
             return replace(own, in_front=tuple(layer.folder for layer in environment.in_front))
 

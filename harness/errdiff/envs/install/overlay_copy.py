@@ -1,15 +1,30 @@
 """An overlay's copy of its base. It starts as hard links, so what stays isn't installed again."""
 
+import importlib.metadata
+import re
 import shutil
 from pathlib import Path
 
-from errdiff.envs.environment import Locked, Overlay
+from packaging.utils import canonicalize_name
+
+from errdiff.envs.environment import Layer, Locked, Overlay
 from errdiff.envs.install import store
 from errdiff.envs.install.build import base_interpreter, compile_bytecode, folder_of
 from errdiff.envs.install.installer import uv
 from errdiff.support import paths, progress
 from errdiff.support.files import link_or_copy
 from errdiff.support.hashing import digest
+
+# Such a package also finds its modules further down the import path.
+_SPREADS_ITSELF = re.compile(rb"extend_path|declare_namespace")
+
+
+def needs_copy(overlay: Overlay, base: Locked) -> bool:
+    """Not if all that has to go is hidden by what stands in front. The base must be built."""
+    sites = list(map(str, folder_of(base.name, base.lock).glob("lib/*/site-packages")))
+    return bool(overlay.added) or not all(
+        any(_hides(layer, name, sites) for layer in overlay.in_front) for name in overlay.removed
+    )
 
 
 def build_copy(overlay: Overlay, base: Locked) -> Path:
@@ -35,3 +50,16 @@ def build_copy(overlay: Overlay, base: Locked) -> Path:
 
     store.ensure(folder, overlay.name, fill)
     return python
+
+
+def _hides(layer: Layer, name: str, sites: list[str]) -> bool:
+    if canonicalize_name(name) not in layer.packages:
+        return False
+    found = importlib.metadata.distributions(name=name, path=sites)
+    files = [file for each in found for file in each.files or () if not file.match("../bin/*")]
+    tops = {file.parts[0] for file in files if file.suffix != ".pyc"}
+    modules = [layer.folder / top for top in tops if not top.endswith(".dist-info")]
+    starts = [module if module.suffix == ".py" else module / "__init__.py" for module in modules]
+    return bool(starts) and all(
+        start.is_file() and not _SPREADS_ITSELF.search(start.read_bytes()) for start in starts
+    )
