@@ -103,6 +103,8 @@ def _parser() -> argparse.ArgumentParser:
 
 if __name__ == "__main__":
     chosen = _parser().parse_args()
+    # errdiff's scripts never see it, and it would have git's steps compile the library each time.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
     with tempfile.TemporaryDirectory(prefix="errdiff-") as temporary:
         chosen.part(chosen, Path(temporary))

@@ -1,7 +1,9 @@
 """Asking git about a repository."""
 
+import io
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from errdiff.support.errors import UnavailableError
@@ -24,6 +26,13 @@ def data(where: Path, *arguments: str, stdin: str = "", **variables: str) -> byt
             "check the repository and the free space, then run again",
         )
     return finished.stdout
+
+
+def blobs(where: Path, names: Sequence[str]) -> dict[str, bytes]:
+    """Each one's content, in a single call."""
+    asked = "".join(f"{name}\n" for name in names)
+    answer = io.BytesIO(data(where, "cat-file", "--batch=%(objectsize)", stdin=asked))
+    return {name: answer.read(int(answer.readline()) + 1)[:-1] for name in names}
 
 
 def run(where: Path, *arguments: str, stdin: str = "", **variables: str) -> Finished:

@@ -49,6 +49,22 @@ def test_it_names_the_guilty_commit_and_leaves_a_dirty_checkout_as_it_is(bisect,
     assert everything_in(checkout) == before
 
 
+def test_the_commit_that_edited_the_words_is_tried_first(bisect, checkout):
+    def comment(number):
+        with (checkout / "toylib" / "__init__.py").open("a") as file:
+            file.write(f"# {number}\n")
+        return change(checkout, "Touch the file that raises")
+
+    innocent = [comment(number) for number in range(2)][-1]
+    guilty = change(checkout, "Shorten the message", TERSE)
+    last = comment(2)
+    git(checkout, "config", "log.follow", "true")
+
+    stops = bisect("--format=json").json["releases"]
+    tested = [each["version"] for each in stops if each["state"] == "tested"]
+    assert tested[1:] == [innocent, guilty, last]
+
+
 def test_it_steps_round_commits_that_wont_build_and_that_wont_import(bisect, checkout):
     (checkout / "backend.py").write_text("raise SystemExit('no compiler')")
     wont_build = change(checkout, "Break the build")

@@ -55,13 +55,14 @@ class Build:
         """Links keep their times, so the bytecode of what stays is still good."""
         unwanted = shutil.ignore_patterns(store.MANIFEST)
         shutil.copytree(self.layer.folder, folder, copy_function=link_or_copy, ignore=unwanted)
+        contents = git.blobs(self.checkout, [edit.new for edit in edits if edit.new])
         for edit in edits:
             path = folder / edit.file
             for stale in [path, *path.parent.glob(f"__pycache__/{path.stem}.*")]:
                 stale.unlink(missing_ok=True)
             if edit.new:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(git.data(self.checkout, "cat-file", "blob", edit.new))
+                path.write_bytes(contents[edit.new])
 
     def _edits(self, commit: str) -> Iterator[_Edit]:
         listing = git.text(

@@ -71,12 +71,18 @@ def refuse_other_folder(checkout: Path) -> None:
         )
 
 
-def touching(checkout: Path, line: Sequence[Commit], files: Iterable[str]) -> set[int]:
-    """The positions of the commits that change any of `files`, which are named as installed."""
+def touching(
+    checkout: Path, line: Sequence[Commit], files: Iterable[str], text: str | None = None
+) -> set[int]:
+    """The positions of the commits that change any of `files`, which are named as installed.
+
+    With `text`, a regular expression, only those that add or remove a line that has it.
+    """
     patterns = [f":(glob)**/{escape(file)}" for file in files]
     span = f"{line[0].hash}..{line[-1].hash}"
-    found = _listed(checkout, "--first-parent", span, "--", *patterns) if patterns else []
-    hashes = {commit.hash for commit in found}
+    command = ["log", "--first-parent", "--no-follow", "--no-textconv", "--no-patch", "--format=%H"]
+    command += [f"-G{text}"] if text else []
+    hashes = set(git.text(checkout, *command, span, "--", *patterns).split() if patterns else ())
     return {position for position, commit in enumerate(line) if commit.hash in hashes}
 
 

@@ -1,5 +1,6 @@
 """Bisecting a checkout's commits. The checkout is only read."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from errdiff.envs.environment import Overlay
 from errdiff.envs.releases.commits import Commit, line_between, touching
 from errdiff.messages.raising_line import library_files
 from errdiff.model.finding import Finding
+from errdiff.model.result import Result
 from errdiff.support import progress
 from errdiff.support.errors import UsageError
 from errdiff.support.plural import plural
@@ -19,6 +21,9 @@ from errdiff.workflows.bisect.hunt import Hunt, Listener, Outcome, outcome_at
 from errdiff.workflows.bisect.installs import Installs
 from errdiff.workflows.bisect.search import Search
 from errdiff.workflows.bisect.tester import Tester
+
+_WORD_PAIR = re.compile(r"\b(?=([A-Za-z]{2,30} [A-Za-z]{2,30})\b)")
+_PAIRS_LIMIT = 50
 
 
 class Commits:
@@ -81,8 +86,14 @@ class CommitBisector:
             return Search((), seen={0: old, last: new})
         files = {file for each in results if each for file in library_files(each.raw)[-1:]}
         suspects = touching(self.installs.checkout, line.commits, files)
-        likely = sorted({0, *suspects, last}) if old and new and old != new else range(last + 1)
-        first = range(last + 1) if self.exhaustive else search.spread(likely)
+        if self.exhaustive:
+            first = set(range(last + 1))
+        elif old and new and old != new:
+            words = _changed_words(old.result, new.result)
+            wording = touching(self.installs.checkout, line.commits, files, words) if words else ()
+            first = search.spread_around(sorted({0, *suspects, last}), max(wording, default=None))
+        else:
+            first = search.spread(range(last + 1))
         return Search(first, seen={0: old, last: new}, suspects=suspects, ways=ways)
 
     def _boundaries(self, line: Commits, case: Case, stops: Sequence[Stop]) -> Iterable[Boundary]:
@@ -105,6 +116,12 @@ class CommitBisector:
         [branch] = self.run([case], commits[1:] if _sets_out_aside(commits) else commits)
         alike = [each for each in branch.boundaries if each.change.after == merge.change.after]
         return replace(alike[-1], merged_by=merge.new) if alike else None
+
+
+def _changed_words(old: Result, new: Result) -> str:
+    """A pattern for the pairs of words that only one of the two messages has."""
+    before, after = (set(_WORD_PAIR.findall(each.message or "")) for each in (old, new))
+    return "|".join(sorted(before ^ after)[:_PAIRS_LIMIT])
 
 
 def _sets_out_aside(commits: Sequence[Commit]) -> bool:

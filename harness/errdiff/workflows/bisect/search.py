@@ -72,6 +72,15 @@ def spread(positions: Sequence[int]) -> set[int]:
     return {*positions[:1], *(positions[step * last // steps] for step in range(1, steps + 1))}
 
 
+def spread_around(positions: Sequence[int], guess: int | None) -> set[int]:
+    """With a guess at where the change came, both its sides, and samples of what lies beyond."""
+    if not guess:
+        return spread(positions)
+    earlier = [n for n in positions if n < guess - 1]
+    later = [n for n in positions if n > guess]
+    return spread([*earlier, guess - 1]) | spread([guess, *later])
+
+
 def samples(dates: Sequence[datetime | None]) -> set[int]:
     chosen = spread(range(len(dates)))
     # A late patch release holds fixes that the first of the next series still lacks.
