@@ -28,7 +28,6 @@ NEAR_MISSES = {
     "numbers layer": "Near miss: your numbers and your layer differ from this case's, "
     "so the cause may differ too.",
 }
-FIRST_SECTIONS = ("Cause", "Fix")
 _WIDTH = 96
 
 Matches = Sequence[tuple[Case, Match]]
@@ -39,7 +38,7 @@ def as_text(matches: Matches) -> str:
     for case, match in matches:
         heading = [f"{case.id}: {case.manifest.title}", *map(_wrapped, _doubts(match))]
         blocks.append(printable("\n".join(heading)))
-        for label, text in _sections(case).items():
+        for label, text in sections_of(case).items():
             blocks += [printable(_wrapped(part)) for part in f"{label}: {text}".split("\n\n")]
         blocks.append(excerpt(_edit(case), "    "))
         blocks.append(printable(_wrapped(f"{where_seen(match.entry)}: {match.entry.headline}")))
@@ -51,7 +50,7 @@ def as_markdown(matches: Matches) -> str:
     for case, match in matches:
         blocks.append(f"### {markdown.inline(case.manifest.title)} ({markdown.code(case.id)})")
         blocks += _doubts(match)
-        if sections := _sections(case):
+        if sections := sections_of(case):
             blocks.append(foreign_markdown.readme(sections))
         blocks += [markdown.fenced(edit, "diff")] if (edit := _edit(case)) else []
         seen = markdown.inline(where_seen(match.entry))
@@ -62,7 +61,7 @@ def as_markdown(matches: Matches) -> str:
 def as_json(matches: Matches) -> str:
     listed = []
     for case, match in matches:
-        sections, entry = _sections(case), match.entry
+        sections, entry = sections_of(case), match.entry
         listed.append(
             {
                 "case": case.id,
@@ -123,9 +122,10 @@ def _doubts(match: Match) -> list[str]:
     return [*doubts, COMMON] if match.entry.is_common and not match.is_typed else doubts
 
 
-def _sections(case: Case) -> dict[str, str]:
+def sections_of(case: Case) -> dict[str, str]:
+    """The cause and the fix come first, since someone with a traceback came for those."""
     sections = explanation.read_sections(case)
-    return {label: sections[label] for label in FIRST_SECTIONS if label in sections} | sections
+    return {label: sections[label] for label in ("Cause", "Fix") if label in sections} | sections
 
 
 def _edit(case: Case) -> str:

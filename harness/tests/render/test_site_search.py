@@ -65,6 +65,8 @@ def test_a_card_tells_its_doubts_then_the_cause_and_the_fix(site, page):
     expect(card.locator("dt")).to_have_text(["Cause", "Fix", "Mistake"])
     expect(card.locator("dd").nth(1)).to_contain_text("return_sequences=True")
     expect(card).to_have_attribute("data-library", "keras")
+    page.select_option("[name=library]", "keras")
+    expect(card.locator("dt:visible")).to_have_text(["Cause", "Fix", "Mistake"])
 
     search(page, "stacking lstm")
     expect(page.locator("#search-status")).to_have_text("1 case has these words.")

@@ -5,7 +5,6 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from errdiff.corpus import explanation
 from errdiff.render import matches
 from errdiff.render.reasons import main_reason, reasons_of
 from errdiff.render.reference import common, contrast, releases
@@ -26,7 +25,7 @@ def pages(sources: Sources) -> dict[str, str]:
     """By relative path, the front page first."""
     templates, timelines = _templates(sources), sources.reference.timelines
     sections = {
-        name: markup.definitions(explanation.read_sections(timeline.case))
+        name: markup.definitions(matches.sections_of(timeline.case))
         for name, timeline in timelines.items()
     }
 

@@ -68,10 +68,8 @@ def lint_report(report: str) -> tuple[Markup, Markup]:
 
 
 def definitions(sections: Mapping[str, str]) -> Markup:
-    """The cause and the fix come first, since someone with a traceback came for those."""
-    labels = sorted(sections, key=lambda label: label not in ("Cause", "Fix"))
     row = Markup("<dt>{}</dt><dd>{}</dd>")
-    return Markup().join(row.format(label, prose(sections[label])) for label in labels)
+    return Markup().join(row.format(label, prose(text)) for label, text in sections.items())
 
 
 def marked(pieces: Pieces) -> Markup:

@@ -29,10 +29,7 @@ function matchCard({ entry, differs, isTyped }, { title, library, url, explanati
   for (const notice of card.querySelectorAll(".near-miss")) {
     if (notice.dataset.differs !== differs.join(" ")) notice.remove();
   }
-  const story = card.querySelector("dl");
-  story.innerHTML = explanation; // escaped when the site was built
-  const labelled = (label) => [...story.children].filter((term) => term.matches("dt") && term.textContent === label);
-  story.prepend(...story.dataset.first.split(" ").flatMap(labelled).flatMap((term) => [term, term.nextElementSibling]));
+  card.querySelector("dl").innerHTML = explanation; // escaped when the site was built
   return card;
 }
 
