@@ -21,10 +21,7 @@ def text(where: Path, *arguments: str, stdin: str = "", **variables: str) -> str
 def data(where: Path, *arguments: str, stdin: str = "", **variables: str) -> bytes:
     finished = run(where, *arguments, stdin=stdin, **variables)
     if finished.returncode:
-        raise UnavailableError(
-            f"git failed in {where} ({complaint(finished)})",
-            "check the repository and the free space, then run again",
-        )
+        raise _failure(where, complaint(finished))
     return finished.stdout
 
 
@@ -32,7 +29,13 @@ def blobs(where: Path, names: Sequence[str]) -> dict[str, bytes]:
     """Each one's content, in a single call."""
     asked = "".join(f"{name}\n" for name in names)
     answer = io.BytesIO(data(where, "cat-file", "--batch=%(objectsize)", stdin=asked))
-    return {name: answer.read(int(answer.readline()) + 1)[:-1] for name in names}
+    contents = {}
+    for name in names:
+        size = answer.readline().decode().strip()
+        if not size.isdigit():  # it says `NAME missing`, and exits with 0
+            raise _failure(where, size)
+        contents[name] = answer.read(int(size) + 1)[:-1]
+    return contents
 
 
 def run(where: Path, *arguments: str, stdin: str = "", **variables: str) -> Finished:
@@ -48,3 +51,10 @@ def run(where: Path, *arguments: str, stdin: str = "", **variables: str) -> Fini
 def complaint(finished: Finished) -> str:
     first_line = finished.stderr.decode(errors="replace").strip().partition("\n")[0]
     return first_line.removeprefix("fatal: ") or f"exit status {finished.returncode}"
+
+
+def _failure(where: Path, words: str) -> UnavailableError:
+    return UnavailableError(
+        f"git failed in {where} ({words})",
+        "check the repository and the free space, then run again",
+    )

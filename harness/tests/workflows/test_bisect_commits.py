@@ -6,6 +6,8 @@ from checkouts import BACKEND, change, edit, git
 
 from errdiff.cli import main
 from errdiff.envs.install.patching import recipe_of
+from errdiff.support.errors import UnavailableError
+from errdiff.support.git import blobs
 
 HELPFUL, TERSE = toy.MESSAGES["1.0"], toy.MESSAGES["2.0"]
 
@@ -150,3 +152,11 @@ def test_a_bad_range_gets_one_sentence(bisect, checkout, capsys, options, words)
     change(checkout, "Something else")
     assert main(["bisect", "toy/add", str(checkout), *options]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_an_object_that_the_repository_lacks_is_named(checkout):
+    change(checkout, "Start", HELPFUL)
+    present, missing = git(checkout, "rev-parse", "HEAD:backend.py"), "1" * 40
+    assert blobs(checkout, [present]) == {present: BACKEND.encode()}
+    with pytest.raises(UnavailableError, match=f"{missing} missing"):
+        blobs(checkout, [present, missing])
