@@ -1,6 +1,6 @@
 """Telling a script that showed its mistake from one that never came to it."""
 
-from errdiff.corpus.forms.tests import NO_TEST_RAN
+from errdiff.corpus.forms.endings import NO_TEST_RAN
 from errdiff.corpus.markers import stopped_before
 from errdiff.corpus.script import Script, Statement, is_import
 from errdiff.model.finding import Finding, finding

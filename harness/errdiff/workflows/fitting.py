@@ -66,7 +66,8 @@ class Fitter:
         needs = other_modules(lone)
         if bases := self._with_its_libraries(lone):
             return self._having(lone, needs, self.widen(bases, self.extras))
-        own = [each for each in self.environments if each.name in catalog.own_names()]
+        own_names = catalog.own_names()
+        own = [each for each in self.environments if each.name in own_names]
         ready = [each for each in own if needs and has_all(each, self.extras)]
         if found := self._having(lone, needs, ready, or_none=True):
             return found

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from errdiff.corpus.forms import endings
 from errdiff.corpus.forms.editing import replaced
-from errdiff.corpus.forms.endings import NO_TEST_RAN as NO_TEST_RAN
 from errdiff.corpus.imports import imported_roots
 from errdiff.corpus.script import Script
 from errdiff.support.errors import UsageError
