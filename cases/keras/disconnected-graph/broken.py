@@ -14,4 +14,4 @@ price = keras.layers.Dense(1, kernel_initializer="ones", name="price")(joined)
 model = keras.Model([rooms], price)  # mistake here  # fails here
 
 batch = [np.ones((1, 3), "float32"), np.ones((1, 2), "float32")]
-np.testing.assert_allclose(model.predict_on_batch(batch), [[5.0]])
+np.testing.assert_allclose(model.predict_on_batch(batch), [[5.0]])  # fails here: predict
