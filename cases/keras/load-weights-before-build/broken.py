@@ -26,4 +26,4 @@ trained.save_weights(path)
 restored = Critic("zeros")
 restored.load_weights(path)  # mistake here  # fails here
 
-np.testing.assert_allclose(restored.predict_on_batch(states), [[3.0]])  # fails here: check
+np.testing.assert_allclose(restored.predict_on_batch(states), [[3.0]])

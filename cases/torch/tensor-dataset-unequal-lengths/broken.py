@@ -11,4 +11,4 @@ targets = sales  # mistake here
 dataset = TensorDataset(windows, targets)  # fails here
 
 for history, following in DataLoader(dataset, batch_size=8):
-    assert torch.equal(following, history[:, -1] + 1)  # fails here: check
+    assert torch.equal(following, history[:, -1] + 1)

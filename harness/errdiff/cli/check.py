@@ -3,8 +3,8 @@
 import argparse
 
 from errdiff.cli.arguments import add_cases
-from errdiff.corpus import snapshots
-from errdiff.corpus.discovery import find_cases
+from errdiff.corpus import history, snapshots
+from errdiff.corpus.discovery import find_cases, history_folder
 from errdiff.envs import catalog
 from errdiff.execution.job import applies
 from errdiff.render.check import check_text
@@ -27,11 +27,12 @@ def main(arguments: argparse.Namespace) -> int:
     found = {name: snapshots.read(case.path) for name, case in everything.items()}
     strangers = Strangers([(case, found[name]) for name, case in everything.items()])
     environments = catalog.choose()
+    histories = list(history.read_all(history_folder()).values())
 
     faults = {}
     for case in chosen:
         locked = {each.name: each.packages for each in environments if applies(case, each)}
-        faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers))
+        faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers, histories))
     mention_waiting(chosen, environments)
     print(check_text(faults))
     return 1 if any(faults.values()) else 0

@@ -141,6 +141,11 @@ class Case:
         signatures = (s for s in self.manifest.signature if s.device in (None, device))
         return next((s for s in signatures if requires.holds(as_list(s.when), packages)), None)
 
+    def accepts(self, packages: Mapping[str, str], device: str = "cpu") -> bool:
+        """Whether the library is right to take `broken.py` there."""
+        signature = self.signature_for(packages, device)
+        return bool(signature and signature.accepted)
+
     def marked_for(self, signature: Signature) -> list[Statement]:
         return self.scripts["broken"].fails_here(signature.at)
 

@@ -1,6 +1,7 @@
 """`history/PACKAGE.jsonl`: what each of a library's cases did on each of its releases."""
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -106,6 +107,17 @@ class History:
         """Nothing, if the case was edited since."""
         script = script_digest(case)
         return [entry for entry in self.entries.get(case.id, []) if entry.script == script]
+
+    def packages_at(self, release: Release) -> dict[str, str]:
+        """As far as they are recorded."""
+        return {**release.beside, self.header.package: release.version}
+
+    def results_of(self, case: Case) -> Iterator[tuple[Release, Diagnostic]]:
+        by_version = {release.version: release for release in self.releases}
+        for entry in self.of(case):
+            if isinstance(entry, Stretch):
+                for version in filter(by_version.__contains__, entry.releases.split()):
+                    yield by_version[version], entry.told
 
 
 def script_digest(case: Case) -> str:

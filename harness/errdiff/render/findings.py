@@ -81,7 +81,10 @@ _FAULTS_OF_CASES = {
     ),
     "snapshot-misses-signature": f"{_STALE} its signature doesn't fit it; {_BLESS}",
     "snapshot-statement-edited": f"{_STALE} its statement was edited; {_BLESS}",
-    "signature-unused": "no environment uses `signature[{index}]`; mend its `when` or remove it",
+    "signature-unused": (
+        "no environment uses `signature[{index}]`, nor any release in the history; "
+        "mend its `when`, remove it, or run `errdiff history` if the script was edited"
+    ),
     "signature-loose": (
         "`signature[{index}]` also matches another error, of {other} in {environment} "
         "({headline}); quote more of its own message"

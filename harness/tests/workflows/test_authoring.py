@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import toy
+from recorded import PASSES, RAISES, record
 
 from errdiff.cli import main
 from errdiff.corpus.case import Case
@@ -127,6 +128,15 @@ def test_check_refuses(sound_case, capsys, file, old, new, said):
     path.write_text(path.read_text().replace(old, new))
     assert main(["check"]) == 1
     assert re.search(rf"toy/add: .*{re.escape(said)}.*; .+\.\n", capsys.readouterr().out)
+
+
+def test_a_signature_may_serve_only_a_release_in_the_history(sound_case):
+    between = "when = 'toylib==1.5'\noutcome = 'passes'"
+    folder = sound_case(signature=f"{between}\n[[signature]]\n{toy.SIGNATURE}")
+    record(folder, {"1.0": RAISES})
+    assert main(["check"]) == 1
+    record(folder, {"1.0": RAISES, "1.5": PASSES})
+    assert main(["check"]) == 0
 
 
 def test_a_signature_may_match_the_same_error_elsewhere_but_not_another(sound_case, capsys):

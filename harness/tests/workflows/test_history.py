@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import toy
+from recorded import PASSES, RAISES, record
 
 from errdiff.cli import main
 from errdiff.corpus import history as stored
@@ -71,6 +72,14 @@ def test_an_edited_case_and_a_new_one_are_run_but_a_comment_is_no_edit(
     assert history("toy/other") == ["1.0", "2.0"]
     assert changes("toy/other") == [("1.0", "2.0", "worse")]
     assert len(course().tested) == 2
+
+
+def test_code_that_a_signature_comes_to_accept_is_no_regression_any_more(make_case):
+    record(make_case(), {"1.0": RAISES, "2.0": PASSES})
+    assert changes() == [("1.0", "2.0", "worse")]
+    accepting = "when = 'toylib>=2'\noutcome = 'passes'\naccepted = true"
+    make_case(signature=f"{accepting}\n[[signature]]\n{toy.SIGNATURE}")
+    assert changes() == [("1.0", "2.0", "neutral")]
 
 
 def test_a_range_can_be_widened_at_both_ends(history, releases):

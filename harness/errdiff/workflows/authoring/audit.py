@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from errdiff.corpus import explanation, snapshots
 from errdiff.corpus.case import Case
+from errdiff.corpus.history import History
 from errdiff.corpus.snapshots import Snapshots
 from errdiff.messages import judge
 from errdiff.messages.lookup.index import headline
@@ -19,12 +20,17 @@ _SECTIONS = ("Mistake", "Cause", "Fix")
 
 
 def faults(
-    case: Case, found: Snapshots, locked: Packages, strangers: Strangers
+    case: Case, found: Snapshots, locked: Packages, strangers: Strangers, histories: list[History]
 ) -> Iterator[Finding]:
     yield from _in_prose(case)
     yield from _in_scripts(case)
     fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
     yield from _in_snapshots(case, found, fitting)
+    recorded = [
+        case.signature_for(history.packages_at(release))
+        for history in histories
+        for release, _ in history.results_of(case)
+    ]
     for index, signature in enumerate(case.manifest.signature):
         keys = [
             snapshots.key(name, device)
@@ -33,7 +39,7 @@ def faults(
             if case.signature_for(packages, device) is signature
         ]
         own = {key: found[key] for key in keys if key in found}
-        if not keys:
+        if not keys and not any(each is signature for each in recorded):
             yield finding("signature-unused", index=index)
         elif own and (stranger := strangers.first(case, signature, own)):
             yield finding(

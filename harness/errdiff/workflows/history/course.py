@@ -95,6 +95,11 @@ def course_of(case: Case, history: History) -> Course:
         )
         for release in history.releases
     }
+    accepting = {
+        release.version
+        for release in history.releases
+        if case.accepts(history.packages_at(release))
+    }
     origins = {}
     for entry in history.of(case):
         if isinstance(entry, Origin):
@@ -102,7 +107,7 @@ def course_of(case: Case, history: History) -> Course:
             continue
         for version in filter(stops.__contains__, entry.releases.split()):
             if isinstance(entry, Stretch):
-                result = _result(entry, version)
+                result = _result(entry, version, version in accepting)
                 stops[version] = replace(stops[version], state="tested", result=result)
             else:
                 reason = finding(entry.why)
@@ -134,7 +139,8 @@ def _traceback(result: Result) -> Traceback:
     return Traceback(result.frames, site_of(result))
 
 
-def _result(stretch: Stretch, version: str) -> Result:
+def _result(stretch: Stretch, version: str, is_accepted_now: bool) -> Result:
+    """A signature may have been mended since the release was run."""
     is_last = stretch.releases.endswith(f" {version}")
     traceback = (stretch.last if is_last else None) or stretch.first
     return Result(
@@ -142,7 +148,7 @@ def _result(stretch: Stretch, version: str) -> Result:
         case=stretch.case,
         env=version,
         script="broken",
-        accepted=stretch.accepted,
+        accepted=stretch.accepted or (is_accepted_now and stretch.told.outcome == "passes"),
         frames=traceback.frames,
         site=traceback.site,
         reading=LATEST_READING,

@@ -33,7 +33,7 @@ def from_snapshots(
     known = {}
     for key, (diagnostic, reading) in found.items():
         name, device = snapshots.environment_of(key), snapshots.device_of(key)
-        signature = case.signature_for(locked[name].packages, device) if name in locked else None
+        accepts = name in locked and case.accepts(locked[name].packages, device)
         known[key] = Result(
             **asdict(diagnostic),
             case=case.id,
@@ -41,7 +41,7 @@ def from_snapshots(
             device=device,
             script="broken",
             reading=reading,
-            accepted=bool(signature and signature.accepted and diagnostic.outcome == "passes"),
+            accepted=accepts and diagnostic.outcome == "passes",
         )
     return known
 
