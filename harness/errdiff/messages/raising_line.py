@@ -21,7 +21,7 @@ def raising_line(
         return None
     frames = reversed(seen.exceptions[0].frames) if seen.exceptions else ()
     in_libraries = [
-        (file, frame.line) for frame in frames if (file := _below_its_root(frame.file, seen))
+        (file, frame.line) for frame in frames if (file := seen.library_file(frame.file))
     ]
     maybe_hidden = () if _shows_its_statement(seen) else seen.reached
     changed = [place for place in (*in_libraries[:1], *maybe_hidden) if place in suspects]
@@ -31,17 +31,10 @@ def raising_line(
 def library_files(seen: Observation | None) -> list[str]:
     """Those in its traceback, outermost first, as below site-packages."""
     frames = seen.exceptions[0].frames if seen and seen.exceptions else ()
-    return [file for frame in frames if seen and (file := _below_its_root(frame.file, seen))]
+    return [file for frame in frames if seen and (file := seen.library_file(frame.file))]
 
 
 def _shows_its_statement(seen: Observation) -> bool:
     """Then whatever else raised on the way was caught, and has no part in it."""
     frames = seen.exceptions[0].frames if len(seen.exceptions) == 1 else ()
     return bool(frames and re.match(r"raise [\w.]*[A-Z]\w*\(", frames[-1].code))
-
-
-def _below_its_root(path: str, seen: Observation) -> str | None:
-    if path == seen.script_path or (seen.scratch and path.startswith(seen.scratch)):
-        return None
-    roots = [root for root in seen.import_roots if path.startswith(f"{root}/") and root]
-    return path.removeprefix(f"{max(roots, key=len)}/") if roots else None

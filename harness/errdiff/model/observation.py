@@ -73,3 +73,14 @@ class Observation(Struct, frozen=True, omit_defaults=True):
         """The script's own lines in the traceback or the stack dump, outermost first."""
         frames = self.exceptions[0].frames if self.exceptions else self.stack
         return [frame.line for frame in frames if frame.file == self.script_path]
+
+    def is_users(self, file: str) -> bool:
+        """The script, or a module beside it."""
+        return file == self.script_path or bool(self.scratch and file.startswith(self.scratch))
+
+    def library_file(self, file: str) -> str | None:
+        """Its name below site-packages. None for the user's code, and for what has no such file."""
+        roots = [root for root in self.import_roots if root and file.startswith(f"{root}/")]
+        if self.is_users(file) or not roots:
+            return None
+        return file.removeprefix(f"{max(roots, key=len)}/")

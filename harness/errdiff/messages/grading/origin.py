@@ -51,10 +51,16 @@ _ACCIDENT_BELOW = re.compile("|".join(wording.ACCIDENTS))
 _KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
 _PASSED_ON = re.compile("|".join(wording.PASSED_ON))
 # Not `raise error`, nor `raise convert(status)`: they pass on another's words.
-_RAISES_ANEW = re.compile(r"raise (?:\w+\.)*[A-Z]\w*\((?!(?:str\()?(?:e|err|exc)\))")
+_RAISES_ANEW = re.compile(r"raise (?:\w+\.)*[A-Z]\w*\(")
+# The words are all those of an error that was caught: `raise OSError(f"{e}")`.
+_CAUGHT = r"(?:e|err|exc)"
+_REPACKS = re.compile(
+    rf"""raise [\w.]+\((?:{_CAUGHT}|str\({_CAUGHT}\)|f["']\{{{_CAUGHT}\}}["'])\)"""
+)
 # Such a line fails only in what it calls or indexes, and compiled code leaves no frame. Before
 # Python 3.8 a frame has the last line of a `raise`, so the lack of that word proves nothing.
 _RAISES_NOTHING = re.compile(r"(?!.*\braise\b)(?:return |if |for |[\w.\[\], ]+ [-+*]?= )")
+_FROZEN = re.compile(r"<frozen (\w+)[\w.]*>")  # from Python 3.11, `os` has no file
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 
 
@@ -74,10 +80,10 @@ def raise_site(observation: Observation | None) -> RaiseSite | None:
         return None
     files: list[str] = []
     for frame in frames:
-        if frame.file == observation.script_path:
+        if observation.is_users(frame.file):
             files = []
         else:
-            files.append(_as_installed(frame.file, observation.import_roots))
+            files.append(_as_installed(frame.file, observation))
     if not files:
         return RaiseSite("script", frames[-1].code)
     packages = list(map(_package, files))
@@ -89,9 +95,10 @@ def raise_site(observation: Observation | None) -> RaiseSite | None:
     return RaiseSite("library" if packages[-1] == called else "dependency", frames[-1].code)
 
 
-def _as_installed(file: str, roots: tuple[str, ...]) -> str:
-    below = [file.removeprefix(f"{root}/") for root in roots if file.startswith(f"{root}/")]
-    return min(below, key=len, default="")
+def _as_installed(file: str, observation: Observation) -> str:
+    if frozen := _FROZEN.fullmatch(file):
+        return f"{frozen[1]}.py"
+    return observation.library_file(file) or ""
 
 
 def _package(file: str) -> str:
@@ -109,6 +116,8 @@ def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | N
     if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
         return "below"
     code = site.code if site and site.place == "library" else ""
+    if _REPACKS.match(code):
+        return "below"
     if _RAISES_ANEW.match(code):
         return "check"
     if said and _PASSED_ON.match(said[0]):
