@@ -337,16 +337,40 @@ MODULE = "/site/torch/nn/modules/module.py"  # which every call of a PyTorch mod
         (["a.py", MODULE, "/site/top/x.py", MODULE, "/site/torch/nn/functional.py"], "dependency"),
         (["a.py", MODULE, "/site/torch/nn/functional.py"], "library"),
         (["a.py", MODULE], "library"),
+        (["a.py", "/site/top/x.py", "<frozen os>"], "dependency"),
+        (["a.py", "<frozen importlib._bootstrap>", "/site/top/x.py"], "library"),
+        (["a.py", "/work/helper.py", "/site/top/x.py"], "library"),
+        (["a.py", "/work/helper.py"], "script"),
         (["a.py", "/site/top/x.py", "compiled.pyx"], None),
         ([], None),
     ],
 )
 def test_the_library_is_the_package_that_the_script_called(files, place):
     raised = Raised(frames=tuple(Frame(file=file) for file in files))
+    roots = ("/work", "/site", "/python")
     site = raise_site(
-        Observation(exceptions=(raised,), script_path="a.py", import_roots=("/site", "/python"))
+        Observation(exceptions=(raised,), script_path="a.py", scratch="/work", import_roots=roots)
     )
     assert (site and site.place) == place
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("e", "worse"), ("str(e)", "worse"), ('f"{e}"', "worse"), ('f"Bad id: {e}"', "neutral")],
+)
+def test_a_caught_errors_words_are_no_check_of_the_librarys(words, expected):
+    old, new = raises("That folder is absent."), raises("Malformed repository identifier.")
+    sites = RaiseSite("library", "raise OSError("), RaiseSite("library", f"raise OSError({words})")
+    assert grade(old, new, CASE, sites=sites).grade == expected
+
+
+@pytest.mark.parametrize(("before", "after"), [(20, 200), (200, 0)])
+def test_a_list_of_choices_that_is_too_long_to_read_decides_nothing(before, after):
+    def listing(count):
+        names = ", ".join(f"net-v{number}" for number in range(count))
+        return raises(f"It should have a `kind` key{names and f', or one of these: {names}'}.")
+
+    assert grade(listing(before), listing(after), CASE).grade == "neutral"
 
 
 def test_words_in_front_of_an_accident_make_no_check_of_it():

@@ -36,10 +36,10 @@ PLAIN_MISTAKES = 365
 @pytest.mark.parametrize(
     ("count", "with_frames", "agreed", "opposite", "false_alarms", "caught"),
     [
-        (PLAIN_MISTAKES, True, 316, 0, 7, 28),
+        (PLAIN_MISTAKES, True, 317, 0, 7, 29),
         (PLAIN_MISTAKES, False, 318, 1, 8, 26),
-        (len(CHANGES), True, 1461, 23, 73, 119),
-        (len(CHANGES), False, 1429, 22, 73, 103),
+        (len(CHANGES), True, 1466, 23, 73, 120),
+        (len(CHANGES), False, 1432, 22, 73, 103),
     ],
 )
 def test_agreement_on_real_changes_does_not_fall(

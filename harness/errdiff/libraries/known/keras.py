@@ -16,6 +16,7 @@ KERAS = Library(
             r"^ *(?:Call a|A)rguments received\b.*(?:\n +\S.*)*",
             r"Please ensure you are using a `[\w.]*custom_object_scope`[^.]*\.",
             r"<class '[\w.<>]+'> could not be deserialized properly\..*",
+            r"\bInputs received: \[.*",
             r"\bconfig=\{.*\}",
             r"\bFull object config: .*",
         ),

@@ -14,9 +14,9 @@ DEMAND = re.compile(
     r"|only (?:support|accept|allow|take)\w*|(?:supports?|accepts?) only|only be|supported for"
     r"|(?:valid|supported|allowed|accept\w+|available|existing|possible) "
     r"(?:\w+ ){0,2}(?:are|\w+(?=:\s)))"
-    r"\b:?.{0,300}?"
+    r"\b:?(?:.{0,300}?"
     r"(?=[,;:(]? \(?(?:but|got|received|found|while|however|given|instead)\b|, not\b|[:;] -?\d"
-    r"|\.? *$)",
+    r"|\.? *$)|.{300})",
     re.IGNORECASE | re.MULTILINE,
 )
 # A ban, or a bound that was crossed, implies the rule.
@@ -42,9 +42,11 @@ _CONCRETE = re.compile(
 )
 _CHOICE = r"""[`'"]{1,2}[\w.-]{1,40}[`'"]{1,2}"""
 _CHOICES = re.compile(
-    rf"{_CHOICE}(?:(?:, |,? or ){_CHOICE})+|(?:(?<=one of )|(?<=: ))[\w-]+(?:, [A-Za-z_]+){{2,}}"
+    rf"{_CHOICE}(?:(?:, |,? or ){_CHOICE})+"
+    r"|(?:(?<=one of )|(?<=: ))[\w-]+(?:, [A-Za-z_][\w-]*){2,}"
     rf"|(?<=are: \[){_CHOICE}"
 )
+_MOST_CHOICES = 40  # nobody reads through more
 _QUOTE_LIMIT = 70
 
 
@@ -78,7 +80,9 @@ def _choices(side: Contender, other: Contender) -> list[str]:
     if not found or _CHOICES.search(other.gist):
         return []
     is_offered = found[0][0].isalpha() or DEMAND.search(side.gist[: found.start()])
-    choices = [word for word in re.findall(r"[\w.-]+", found[0]) if word != "or"][:20]
+    choices = [word for word in re.findall(r"[\w.-]+", found[0]) if word != "or"]
+    if len(choices) > _MOST_CHOICES:
+        return []
     theirs = without_reprs(other.gist)
     is_known = 2 * sum(mentions(choice, theirs) for choice in choices) >= len(choices)
     return choices if is_offered and not is_known else []

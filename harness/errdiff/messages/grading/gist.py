@@ -9,7 +9,9 @@ from errdiff.messages.prose import prose_lines, sentences
 _CHARACTERS = 4000
 _STEM = 5
 _TERSE_WORDS = 3
-_BOILERPLATE = re.compile("|".join([*wording.BOILERPLATE, r"https?://\S+"]), re.MULTILINE)
+_BOILERPLATE = re.compile(
+    "|".join([*wording.BOILERPLATE, r"https?://\S+", r"[\w.]+\.<locals>\."]), re.MULTILINE
+)
 # It fits any error, so it is no remedy for this one.
 _STOCK_ADVICE = re.compile(
     r"\b(?:(?:fil|open|submit|rais)(?:e|t?ing)? an? (?:\w+ )?(?:bug|issue)|report (?:this|it|an?)\b"

@@ -78,6 +78,7 @@ TENSORFLOW = Library(
             r"^Errors may have originated from an input operation(?s:.*)",
             r"Provided `grads_and_vars` is .*",
             r" and with (?:computed input tensors|input tensors computed).*",
+            r"Received args: (?s:.*?)(?=for signature: )",
             r"\(zero-based\)",
         ),
         kernel_marks=(
