@@ -10,7 +10,8 @@ HEARTBEAT_SECONDS = 15
 
 
 def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    # One write, or another thread's line may come before the line end.
+    print(f"{text}\n", end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
