@@ -28,11 +28,16 @@ def main(arguments: argparse.Namespace) -> int:
     strangers = Strangers([(case, found[name]) for name, case in everything.items()])
     environments = catalog.choose()
     histories = list(history.read_all(history_folder()).values())
+    gpu_builds = catalog.gpu_builds()
 
     faults = {}
     for case in chosen:
         locked = {each.name: each.packages for each in environments if applies(case, each)}
-        faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers, histories))
+        elsewhere = [
+            *filter(case.applies_to, gpu_builds),
+            *(h.packages_at(release) for h in histories for release, _ in h.results_of(case)),
+        ]
+        faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers, elsewhere))
     mention_waiting(chosen, environments)
     print(check_text(faults))
     return 1 if any(faults.values()) else 0

@@ -123,6 +123,14 @@ def choose_with_interpreters(
     return [*named, *map(from_interpreter, dict.fromkeys(interpreters))]
 
 
+def gpu_builds() -> list[dict[str, str]]:
+    """The packages of each GPU lock that is there."""
+    files = {name: folder / GPU_LOCK_FILE for name, folder in folders().items()}
+    return [
+        from_lock(name, read_lock(file)).packages for name, file in files.items() if file.exists()
+    ]
+
+
 def _snapshot_holder(folder: Path, spec_file: SpecFile) -> str | None:
     """A moving environment has no snapshots, so it goes by the newest locked one of its series."""
     if not spec_file.moving:

@@ -132,3 +132,11 @@ def test_a_gpu_machine_needs_only_a_few_small_wheels_and_no_network(case_of, tmp
     run = results_file.read(Path("gpu.jsonl"))
     assert [(result.verdict, result.device) for result in run.results] == [("ok", "gpu")] * 2
     assert run.environments[str(python)].device.card == "Made-up Card"
+
+
+def test_a_signature_can_depend_on_a_package_of_the_gpu_lock(case_of, errdiff, tmp_path):
+    case_of("built", signature=ON_GPU.replace('device = "gpu"', 'when = "kernels"') + toy.SIGNATURE)
+    assert "no environment uses" not in errdiff("check").out
+
+    (tmp_path / "envs" / "torch-1" / catalog.GPU_LOCK_FILE).unlink()
+    assert "no environment uses `signature[0]`" in errdiff("check").out

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from errdiff.corpus import explanation, snapshots
 from errdiff.corpus.case import Case
-from errdiff.corpus.history import History
 from errdiff.corpus.snapshots import Snapshots
 from errdiff.messages import judge
 from errdiff.messages.lookup.index import headline
@@ -16,30 +15,34 @@ from errdiff.workflows.authoring.strangers import Strangers
 Packages = Mapping[str, Mapping[str, str]]  # by locked environment
 
 CASE_LIMIT = 20_000
+_DEVICES = ("cpu", "gpu")
 _SECTIONS = ("Mistake", "Cause", "Fix")
 
 
 def faults(
-    case: Case, found: Snapshots, locked: Packages, strangers: Strangers, histories: list[History]
+    case: Case,
+    found: Snapshots,
+    locked: Packages,
+    strangers: Strangers,
+    elsewhere: list[dict[str, str]],
 ) -> Iterator[Finding]:
+    """`elsewhere` has the other packages that the case runs on: GPU locks', and the history's."""
     yield from _in_prose(case)
     yield from _in_scripts(case)
     fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
     yield from _in_snapshots(case, found, fitting)
-    recorded = [
-        case.signature_for(history.packages_at(release))
-        for history in histories
-        for release, _ in history.results_of(case)
+    used_elsewhere = [
+        case.signature_for(packages, device) for packages in elsewhere for device in _DEVICES
     ]
     for index, signature in enumerate(case.manifest.signature):
         keys = [
             snapshots.key(name, device)
             for name, packages in fitting.items()
-            for device in ("cpu", "gpu")
+            for device in _DEVICES
             if case.signature_for(packages, device) is signature
         ]
         own = {key: found[key] for key in keys if key in found}
-        if not keys and not any(each is signature for each in recorded):
+        if not keys and not any(each is signature for each in used_elsewhere):
             yield finding("signature-unused", index=index)
         elif own and (stranger := strangers.first(case, signature, own)):
             yield finding(
