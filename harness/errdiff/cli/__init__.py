@@ -16,6 +16,7 @@ from typing import TextIO, TypeVar
 
 from errdiff import __version__
 from errdiff.support.errors import ErrdiffError, unforeseen
+from errdiff.support.progress import say
 
 COMMANDS = {
     "run": "replay cases, and check them against their signatures and snapshots",
@@ -93,7 +94,7 @@ def guarded(command: Callable[[T], int], arguments: T) -> int:
 
 def _stop(sentence: str, status: int) -> int:
     try:
-        print(f"errdiff: {sentence}", file=sys.stderr, flush=True)
+        say(f"errdiff: {sentence}")
     except OSError:
         _discard(sys.stderr)
     return status

@@ -31,9 +31,6 @@ def faults(
     yield from _in_scripts(case)
     fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
     yield from _in_snapshots(case, found, fitting)
-    used_elsewhere = [
-        case.signature_for(packages, device) for packages in elsewhere for device in _DEVICES
-    ]
     for index, signature in enumerate(case.manifest.signature):
         keys = [
             snapshots.key(name, device)
@@ -42,7 +39,11 @@ def faults(
             if case.signature_for(packages, device) is signature
         ]
         own = {key: found[key] for key in keys if key in found}
-        if not keys and not any(each is signature for each in used_elsewhere):
+        if not keys and not any(
+            case.signature_for(packages, device) is signature
+            for packages in elsewhere
+            for device in _DEVICES
+        ):
             yield finding("signature-unused", index=index)
         elif own and (stranger := strangers.first(case, signature, own)):
             yield finding(

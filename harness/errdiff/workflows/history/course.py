@@ -95,10 +95,11 @@ def course_of(case: Case, history: History) -> Course:
         )
         for release in history.releases
     }
-    accepting = {
+    # A signature may have been mended since the release was run.
+    accepted_now = {
         release.version
-        for release in history.releases
-        if case.accepts(history.packages_at(release))
+        for release, told in history.results_of(case)
+        if told.outcome == "passes" and case.accepts(history.packages_at(release))
     }
     origins = {}
     for entry in history.of(case):
@@ -107,7 +108,7 @@ def course_of(case: Case, history: History) -> Course:
             continue
         for version in filter(stops.__contains__, entry.releases.split()):
             if isinstance(entry, Stretch):
-                result = _result(entry, version, version in accepting)
+                result = _result(entry, version, entry.accepted or version in accepted_now)
                 stops[version] = replace(stops[version], state="tested", result=result)
             else:
                 reason = finding(entry.why)
@@ -139,8 +140,7 @@ def _traceback(result: Result) -> Traceback:
     return Traceback(result.frames, site_of(result))
 
 
-def _result(stretch: Stretch, version: str, is_accepted_now: bool) -> Result:
-    """A signature may have been mended since the release was run."""
+def _result(stretch: Stretch, version: str, accepted: bool) -> Result:
     is_last = stretch.releases.endswith(f" {version}")
     traceback = (stretch.last if is_last else None) or stretch.first
     return Result(
@@ -148,7 +148,7 @@ def _result(stretch: Stretch, version: str, is_accepted_now: bool) -> Result:
         case=stretch.case,
         env=version,
         script="broken",
-        accepted=stretch.accepted or (is_accepted_now and stretch.told.outcome == "passes"),
+        accepted=accepted,
         frames=traceback.frames,
         site=traceback.site,
         reading=LATEST_READING,
