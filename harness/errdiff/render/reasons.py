@@ -81,6 +81,7 @@ _STATEMENTS = {
     "other-accident": "one accident inside the library becomes another",
     "rewritten": "needs a person's eye: rewritten, with too little evidence for a grade",
     "trade-off": "needs a person's eye: it gains about as much as it loses",
+    "contradiction": "needs a person's eye: the same sentence says “{new}” where it said “{old}”",
     "details": "reworded, and only details differ",
     "reworded": "reworded, with no fact gained or lost",
 }

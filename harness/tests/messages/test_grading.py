@@ -303,6 +303,37 @@ def test_a_rewritten_message_with_thin_evidence_is_left_to_a_person():
     assert not grade(PLAIN, raises("The input is bad."), CASE).needs_review
 
 
+@pytest.mark.parametrize(
+    ("sentence", "old", "new"),
+    [
+        ("Input must have 3 axes, got {}.", "4", "5"),
+        ("The rank must be {} 2.", ">", ">="),
+        ("The crop must be {} than the image.", "greater", "smaller"),
+        ("Give at {} one axis.", "least", "most"),
+        ("Bad input. Axis 0 of argument {} of `f` is ragged.", "rows[0]", "out"),
+    ],
+)
+def test_a_sentence_that_changes_its_claim_is_left_to_a_person(sentence, old, new):
+    grading = grade(raises(sentence.format(old)), raises(sentence.format(new)), CASE)
+    assert (grading.grade, grading.needs_review) == ("neutral", True)
+    assert reasons_of(grading)[0].endswith(f"says “{new}” where it said “{old}”")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "old", "new"),
+    [
+        ("The crop must be {} than the image.", "less", "smaller"),
+        ("Bad weight {}.", "0.25", "0.75"),
+        ("Bad input in release {}.", "4.36.2", "4.44.2"),
+        ("Bad input to dense_{}.", "1", "2"),
+        ("Bad input Tracer(level={}).", "1", "2"),
+        ("Bad input with id {}.", "139866603237632", "140419587110912"),
+    ],
+)
+def test_a_synonym_or_an_incidental_number_is_no_other_claim(sentence, old, new):
+    assert not grade(raises(sentence.format(old)), raises(sentence.format(new)), CASE).needs_review
+
+
 def test_good_words_on_another_subject_need_a_person_unless_the_script_bears_them_out():
     window = raises("The window is longer than the signal that it filters.")
     table = raises("Tables must have 2 columns. Please add one.")

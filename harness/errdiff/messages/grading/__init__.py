@@ -13,6 +13,7 @@ from errdiff.messages.grading import (
     location,
     subjects,
 )
+from errdiff.messages.grading.contradictions import contradiction
 from errdiff.messages.grading.evidence import Advantage, Contender, to_the_point
 from errdiff.messages.grading.gist import is_renamed, is_rewritten, is_terse
 from errdiff.messages.grading.weighing import Grade, Grading, Reason, needs_review, undecided, weigh
@@ -56,12 +57,18 @@ def grade(
     losses = list(_advantages(before, after, case, script, user))
     if role == "fixed" and new.outcome == "passes":  # correct code deserves no warning
         gains, losses = [], []
-    rewritten = _is_rewritten(before, after)
+    is_read = _are_errors_to_read(before, after)
+    rewritten = is_read and is_rewritten(before.gist, after.gist)
     if gains or losses:
-        return weigh(gains, losses, rewritten, (is_terse(before.gist), is_terse(after.gist)))
-    if rewritten:
-        return undecided(finding("rewritten"))
-    return undecided(_why_neutral(old, new, before, after))
+        grading = weigh(gains, losses, rewritten, (is_terse(before.gist), is_terse(after.gist)))
+    elif rewritten:
+        grading = undecided(finding("rewritten"))
+    else:
+        grading = undecided(_why_neutral(old, new, before, after))
+    would_slip_by = grading.grade == "neutral" and not grading.needs_review
+    if would_slip_by and is_read and (clash := contradiction(before.sentences, after.sentences)):
+        return undecided(clash)
+    return grading
 
 
 def _advantages(
@@ -98,11 +105,10 @@ def _has_own_words(side: Contender, other: Contender) -> bool:
     return not (is_respaced or is_renamed(ours, theirs))
 
 
-def _is_rewritten(before: Contender, after: Contender) -> bool:
+def _are_errors_to_read(before: Contender, after: Contender) -> bool:
     if before.accepted or after.accepted or before.origin == after.origin == "accident":
         return False
-    both_raise = before.diagnostic.outcome == after.diagnostic.outcome == "raises"
-    return both_raise and is_rewritten(before.gist, after.gist)
+    return before.diagnostic.outcome == after.diagnostic.outcome == "raises"
 
 
 def _marks_a_mistake(case: CaseFacts) -> bool:
