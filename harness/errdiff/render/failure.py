@@ -10,7 +10,7 @@ from errdiff.execution.job import Job, Replay
 from errdiff.execution.settings import Settings
 from errdiff.messages.judge import NO_SNAPSHOT
 from errdiff.messages.prose import describe
-from errdiff.model.result import Result
+from errdiff.messages.reaching import library_wont_import
 from errdiff.render.text import excerpt, line_diff, printable
 
 
@@ -18,12 +18,13 @@ def explain(replay: Replay, settings: Settings) -> str:
     result, job = replay.result, replay.job
     where = f"{result.case} {job.case.scripts[result.script].name} in {result.env}"
     labels = ("first run", "second run") if result.verdict == "flaky" else ("expected", "actual")
-    lines = [printable(f"{result.verdict}: {where}: {_headline(result)}")]
-    for miss in result.misses:
+    lines = [printable(f"{result.verdict}: {where}: {_headline(replay)}")]
+    misses = () if stops_at_an_import(replay) else result.misses
+    for miss in misses:
         if miss != NO_SNAPSHOT:
             difference = line_diff(miss.expected, miss.actual, labels)
             lines += ["", f"  {miss.field}:", excerpt(difference, "    ")]
-    shows_message = any(miss.part in ("message", "pattern") for miss in result.misses)
+    shows_message = any(miss.part in ("message", "pattern") for miss in misses)
     if result.outcome and not shows_message:
         lines += ["", "  what happened:", excerpt(describe(result), "    ")]
     if result.outcome == "crashes" and result.raw and result.raw.stderr.strip():
@@ -38,7 +39,7 @@ def explain(replay: Replay, settings: Settings) -> str:
         lines.append(
             f"  review, since no GPU has been seen to run it; then: errdiff bless {arguments}"
         )
-    elif result.verdict == "mismatch" and result.script == "broken":
+    elif result.verdict == "mismatch" and result.script == "broken" and misses:
         then = f", then: errdiff bless {arguments}" if binds_snapshots(job.environment) else ""
         lines.append(
             f"  accept:    edit the signature in {_short(job.case.path / CASE_FILE)}{then}"
@@ -46,7 +47,16 @@ def explain(replay: Replay, settings: Settings) -> str:
     return "\n".join(lines)
 
 
-def _headline(result: Result) -> str:
+def stops_at_an_import(replay: Replay) -> bool:
+    """Then the environment is at fault, and its signature says nothing."""
+    result, scripts = replay.result, replay.job.case.scripts
+    return result.verdict == "mismatch" and library_wont_import(result, scripts[result.script])
+
+
+def _headline(replay: Replay) -> str:
+    result = replay.result
+    if stops_at_an_import(replay):
+        return "an import fails, so the environment is in doubt"
     fields = " and ".join(miss.part for miss in result.misses)
     if result.verdict == "error":
         return result.reason or ""

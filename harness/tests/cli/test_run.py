@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import toy
+from interpreters import interpreter_with
 
 from errdiff.corpus import snapshots
 from errdiff.envs.install.installation import interpreter_of
@@ -66,6 +67,17 @@ def test_a_miss_fails_and_is_explained(errdiff, make_case, fault, said):
     assert run.code == 1
     for words in [*said, "MISMATCH", "reproduce: errdiff run cases/toy/add --env toy-1"]:
         assert words in run.out
+
+
+@pytest.mark.parametrize("workers", ["-j1", "-j2"])
+def test_a_library_that_will_not_import_is_told_once(errdiff, make_case, workers):
+    make_case("toy/one"), make_case("toy/two")
+    python = interpreter_with(Path("venv").absolute(), "import absent_helper", "toylib")
+    run = errdiff("run", "--python", python, workers)
+    assert (run.code, run.out.count("No module named 'absent_helper'")) == (1, 1)
+    assert "an import fails, so the environment is in doubt" in run.out
+    assert "The same import stops 3 more scripts." in run.out
+    assert "edit the signature" not in run.out
 
 
 def test_a_failure_reads_the_same_from_a_worker(errdiff, make_case):
