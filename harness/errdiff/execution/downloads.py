@@ -2,26 +2,23 @@
 
 from collections.abc import Iterable
 
-from errdiff.envs.environment import Locked
+from errdiff.corpus.case import Case
+from errdiff.envs.environment import Environment, Locked, foundation
 from errdiff.envs.install import store
 from errdiff.envs.install.build import folder_of
-from errdiff.execution.job import Job
 from errdiff.execution.runners import caches
 from errdiff.execution.settings import Settings
 from errdiff.support import paths, progress
 from errdiff.support.plural import plural
 
 
-def announce(jobs: Iterable[Job], settings: Settings) -> None:
+def announce(
+    environments: Iterable[Environment], cases: Iterable[Case], settings: Settings
+) -> None:
     if settings.runner != "local":  # the engine has its own store, and says what it builds
         return
-    needed: dict[str, Locked] = {}
-    downloading = set()
-    for job in jobs:
-        if isinstance(job.environment, Locked):
-            needed[job.environment.name] = job.environment
-        if job.case.needs("network"):
-            downloading.add(job.case.id)
+    needed = {base.name: base for base in map(foundation, environments) if isinstance(base, Locked)}
+    downloading = {case.id for case in cases if case.needs("network")}
     unbuilt = [e for e in needed.values() if not store.is_built(folder_of(e.name, e.lock))]
     if unbuilt:
         progress.say(

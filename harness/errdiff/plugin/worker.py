@@ -66,7 +66,8 @@ class ScriptRunner:
             with self._uncaptured():
                 mention_waiting(self.cases, self.environments)
                 mention_homeless(self.cases, self.environments)
-                downloads.announce(jobs, self.settings)
+                environments, cases = [job.environment for job in jobs], [job.case for job in jobs]
+                downloads.announce(environments, cases, self.settings)
 
     def _uncaptured(self) -> contextlib.AbstractContextManager[object]:
         capture = self._config.pluginmanager.getplugin("capturemanager")

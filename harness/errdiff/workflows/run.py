@@ -50,7 +50,7 @@ def mention_homeless(cases: Sequence[Case], environments: Sequence[Environment])
 
 def run_jobs(jobs: Sequence[Job], settings: Settings, recorder: Recorder) -> None:
     """After an interruption, `recorder` has what had finished."""
-    downloads.announce(jobs, settings)
+    downloads.announce((job.environment for job in jobs), (job.case for job in jobs), settings)
     with Pool(settings) as pool:
         for replay in with_progress(pool, jobs):
             recorder.add_replay(replay)

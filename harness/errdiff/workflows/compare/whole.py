@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from errdiff.execution import downloads
 from errdiff.execution.job import applies
 from errdiff.execution.settings import Settings
 from errdiff.messages import back_ends
@@ -41,6 +42,7 @@ def compare_whole(
     sides: tuple[Side, Side], rounds: Sequence[Round], evidence: Evidence, settings: Settings
 ) -> Comparison:
     """The tests and the source are those of the first round."""
+    _announce_downloads(rounds, settings)
     first, *further = rounds
     old, new = first.old, first.new
     suite = compare_tests(old, new, evidence.tests, settings) if evidence.tests else None
@@ -73,6 +75,12 @@ def compare_whole(
         paths = source.checkout_paths | checkout_paths(sides[1], files)
         comparison.source = _coverage(source, old_lines, new_lines, paths)
     return comparison
+
+
+def _announce_downloads(rounds: Sequence[Round], settings: Settings) -> None:
+    sides = (side for each in rounds for side in (each.old, each.new))
+    cases = (case for each in rounds for case in each.cases if applies(case, each.new))
+    downloads.announce(sides, cases, settings)
 
 
 def _compared(scope: Round, runs: tuple[Run, Run], suspects: tuple[_Lines, _Lines]) -> Comparison:
