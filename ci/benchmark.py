@@ -333,7 +333,7 @@ def _write_lit_suite(folder: Path, jobs: Sequence[Job]) -> None:
             str(executables[job.environment.name]),
             script.name,
         ]
-        signature = job.case.signature_for(job.environment.packages)
+        signature = job.case.signature_for(job.environment.facts())
         fails = job.roles[0] == "broken" and signature and signature.outcome != "passes"
         test = f"RUN: cd {shlex.quote(str(work))} && {shlex.join(words)}\n"
         (folder / f"{index}.test").write_text(test + ("XFAIL: *\n" if fails else ""))

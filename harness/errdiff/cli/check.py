@@ -28,15 +28,13 @@ def main(arguments: argparse.Namespace) -> int:
     strangers = Strangers([(case, found[name]) for name, case in everything.items()])
     environments = catalog.choose()
     histories = list(history.read_all(history_folder()).values())
-    gpu_builds = catalog.gpu_builds()
+    facts = {each.name: each.facts() for each in environments}
+    gpu_builds = [each.facts() for each in catalog.gpu_builds()]
 
     faults = {}
     for case in chosen:
-        locked = {each.name: each.packages for each in environments if applies(case, each)}
-        elsewhere = [
-            *filter(case.applies_to, gpu_builds),
-            *(h.packages_at(release) for h in histories for release, _ in h.results_of(case)),
-        ]
+        locked = [facts[each.name] for each in environments if applies(case, each)]
+        elsewhere = [*gpu_builds, *audit.releases_of(case, histories, locked)]
         faults[case.id] = list(audit.faults(case, found[case.id], locked, strangers, elsewhere))
     mention_waiting(chosen, environments)
     print(check_text(faults))

@@ -16,8 +16,8 @@ from errdiff.corpus.manifest import (
     split_arguments,
 )
 from errdiff.corpus.script import Script, Statement, load_script
-from errdiff.libraries import BY_DISTRIBUTION, HEIRS
-from errdiff.model.facts import CaseFacts
+from errdiff.libraries import BY_DISTRIBUTION, HEIRS, back_ends
+from errdiff.model.facts import CaseFacts, EnvironmentFacts
 from errdiff.model.finding import Finding
 from errdiff.model.result import Role
 from errdiff.support.errors import UsageError
@@ -137,13 +137,19 @@ class Case:
     def applies_to(self, packages: Mapping[str, str]) -> bool:
         return requires.holds(self.requires, packages)
 
-    def signature_for(self, packages: Mapping[str, str], device: str = "cpu") -> Signature | None:
-        signatures = (s for s in self.manifest.signature if s.device in (None, device))
-        return next((s for s in signatures if requires.holds(as_list(s.when), packages)), None)
+    def names_in(self, environment: EnvironmentFacts) -> dict[str, str]:
+        """What a signature's `when` can ask for there, with versions."""
+        packages, variables = environment.packages, environment.variables | self.variables
+        return packages | back_ends.as_packages(packages, variables)
 
-    def accepts(self, packages: Mapping[str, str], device: str = "cpu") -> bool:
+    def signature_for(self, environment: EnvironmentFacts, device: str = "cpu") -> Signature | None:
+        names = self.names_in(environment)
+        signatures = (s for s in self.manifest.signature if s.device in (None, device))
+        return next((s for s in signatures if requires.holds(as_list(s.when), names)), None)
+
+    def accepts(self, environment: EnvironmentFacts, device: str = "cpu") -> bool:
         """Whether the library is right to take `broken.py` there."""
-        signature = self.signature_for(packages, device)
+        signature = self.signature_for(environment, device)
         return bool(signature and signature.accepted)
 
     def marked_for(self, signature: Signature) -> list[Statement]:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from packaging.version import Version
 
 from errdiff.corpus.case import Case
+from errdiff.model.facts import EnvironmentFacts
 from errdiff.model.result import Diagnostic, RaiseSite
 from errdiff.support.errors import UsageError
 from errdiff.support.files import read_text, refuse_newer_format, replace_text
@@ -108,9 +109,11 @@ class History:
         script = script_digest(case)
         return [entry for entry in self.entries.get(case.id, []) if entry.script == script]
 
-    def packages_at(self, release: Release) -> dict[str, str]:
-        """As far as they are recorded."""
-        return {**release.beside, self.header.package: release.version}
+    def environment_of(self, release: Release) -> EnvironmentFacts:
+        """As far as its packages are recorded."""
+        package, version = self.header.package, release.version
+        packages = {**release.beside, package: version}
+        return EnvironmentFacts(environment=f"{package} {version}", packages=packages)
 
     def results_of(self, case: Case) -> Iterator[tuple[Release, Diagnostic]]:
         by_version = {release.version: release for release in self.releases}

@@ -123,12 +123,10 @@ def choose_with_interpreters(
     return [*named, *map(from_interpreter, dict.fromkeys(interpreters))]
 
 
-def gpu_builds() -> list[dict[str, str]]:
-    """The packages of each GPU lock that is there."""
+def gpu_builds() -> list[Locked]:
+    """Each GPU lock that is there."""
     files = {name: folder / GPU_LOCK_FILE for name, folder in folders().items()}
-    return [
-        from_lock(name, read_lock(file)).packages for name, file in files.items() if file.exists()
-    ]
+    return [from_lock(name, read_lock(file)) for name, file in files.items() if file.exists()]
 
 
 def _snapshot_holder(folder: Path, spec_file: SpecFile) -> str | None:

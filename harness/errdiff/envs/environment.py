@@ -74,6 +74,10 @@ class Overlay(_Described, frozen=True, kw_only=True):
     def layers(self) -> list[Layer]:
         return [*([self.added] if self.added else []), *self.in_front]
 
+    def facts(self, device: Device | None = None) -> EnvironmentFacts:
+        variables = self.base.variables if isinstance(self.base, Locked) else {}
+        return replace(super().facts(device), variables=variables)
+
 
 Environment = Locked | Interpreter | Overlay
 

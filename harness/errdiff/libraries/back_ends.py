@@ -23,3 +23,19 @@ def in_use(library: str, packages: Mapping[str, str], variables: Mapping[str, st
         return None
     choice = BACK_ENDS[library]
     return (fallbacks(packages) | dict(variables)).get(choice.variable, choice.names[0])
+
+
+def as_packages(packages: Mapping[str, str], variables: Mapping[str, str]) -> dict[str, str]:
+    """`keras-on-jax`, with Keras's version. That JAX is installed doesn't say that it is used."""
+    return {
+        package_name(library, back_end): by_main_name(packages)[library]
+        for library in BACK_ENDS
+        if (back_end := in_use(library, packages, variables))
+    }
+
+
+def package_name(library: str, back_end: str) -> str:
+    return f"{library}-on-{back_end}"
+
+
+PACKAGE_NAMES = {package_name(name, b) for name, choice in BACK_ENDS.items() for b in choice.names}

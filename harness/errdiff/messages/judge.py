@@ -21,12 +21,12 @@ _PASSES = Signature(outcome="passes")
 def judged(
     case: Case, role: Role, environment: EnvironmentFacts, observation: Observation
 ) -> Result:
-    name, packages = environment.environment, environment.packages
+    name = environment.environment
     device = environment.device.kind if environment.device else "cpu"
     actual = diagnose_script(case, role, observation)
     as_of_old = observation.for_first_reading()
     first = diagnose_script(case, role, as_of_old)
-    signature = case.signature_for(packages, device) if role == "broken" else _PASSES
+    signature = case.signature_for(environment, device) if role == "broken" else _PASSES
     misses = signature_misses(case, signature, observation, actual)
     if misses and not signature_misses(case, signature, as_of_old, first):
         misses = []  # it may quote what an earlier release showed

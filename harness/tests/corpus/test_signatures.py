@@ -11,11 +11,11 @@ from errdiff.support import paths
 def recorded_results():
     folder = paths.shipped("cases")
     cases = discovery.find_cases([str(folder)])
-    for package, found in history.read_all(folder.with_name(history.FOLDER)).items():
+    for found in history.read_all(folder.with_name(history.FOLDER)).values():
         for case in cases:
             for release, told in found.results_of(case):
-                if case.applies_to(packages := found.packages_at(release)):
-                    yield case, f"{package} {release.version}", packages, told
+                if case.applies_to((environment := found.environment_of(release)).packages):
+                    yield case, environment, told
 
 
 def is_own_assertion(told):
@@ -36,8 +36,8 @@ def may_pass_the_marker(case, signature, told):
 
 def test_every_recorded_result_fits_the_signature_of_its_release():
     results, misses = list(recorded_results()), []
-    for case, release, packages, told in results:
-        signature = case.signature_for(packages)
+    for case, environment, told in results:
+        signature, release = case.signature_for(environment), environment.environment
         if is_own_assertion(told):
             continue
         if not judge.fits(signature, told):

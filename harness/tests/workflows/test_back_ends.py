@@ -149,6 +149,47 @@ def test_a_draft_tells_the_back_ends_apart(errdiff, case):
     Path("which.py").write_text("import keras\nraise RuntimeError(f'on {keras.BACK_END}')\n")
     assert errdiff("new", "which.py", "keras/which").code == 0
     assert errdiff("bless", "keras/which").out.endswith("3 blessed, 0 unchanged, 0 refused\n")
+    Path("cases/keras/which/fixed.py").write_text("import keras\n")
+    run = errdiff("run", "keras/which", "--env=on-tensorflow", "--with=jax", "--with=torch")
+    assert run.out.endswith("\n2 ok\n")
+
+
+def add_signature(case, when, message):
+    manifest = case / "case.toml"
+    first = f'[[signature]]\nwhen = "{when}"\ntype = "ValueError"\nmessage = "{message}"\n\n'
+    manifest.write_text(manifest.read_text().replace("[[signature]]", f"{first}[[signature]]"))
+
+
+@pytest.mark.parametrize(
+    ("when", "env", "beside", "applies"),
+    [
+        ("keras-on-jax", "on-tensorflow", "jax", False),
+        ("keras-on-jax", "on-jax", "tensorflow", True),
+        ("keras-on-tensorflow", "on-jax", "tensorflow", False),
+        ("keras-on-jax<3.1", "on-jax", "tensorflow", False),
+        ("jax", "on-tensorflow", "jax", True),
+    ],
+)
+def test_a_signature_can_ask_for_the_back_end_in_use(errdiff, case, when, env, beside, applies):
+    add_signature(case, when, "never said")
+    run = errdiff("run", "keras/add", f"--env={env}", f"--with={beside}")
+    assert (run.code, "never said" in run.out) == (int(applies), applies)
+
+
+def test_a_cases_own_variable_chooses_its_signature(errdiff, case):
+    add_signature(case, "keras-on-jax", "never said")
+    with (case / "case.toml").open("a") as manifest:
+        manifest.write('[variables]\nKERAS_BACKEND = "jax"\n')
+    assert "never said" in errdiff("run", "keras/add", "--env=on-tensorflow", "--with=jax").out
+
+
+@pytest.mark.parametrize(("bound", "is_used"), [("==3.2", True), ("==3.9", False)])
+def test_a_release_in_the_history_may_have_a_signature_on_any_back_end(
+    errdiff, case, bound, is_used
+):
+    assert errdiff("history", "keras", "--from=3.1", "--to=3.2").code == 0
+    add_signature(case, f"keras-on-jax{bound}", "Lengths differ")
+    assert ("no environment uses" not in errdiff("check").out) == is_used
 
 
 def test_a_case_without_snapshots_is_blessed_everywhere(errdiff, case):
@@ -199,3 +240,10 @@ def test_a_first_run_says_what_it_will_download(errdiff, case, tmp_path):
         "downloads: on-jax (400 MB), on-tensorflow (400 MB)."
     )
     assert "first builds" not in errdiff("run", "-k", "not torch", **own).err
+
+
+def test_a_first_comparison_names_the_bases_of_all_back_ends(errdiff, case, tmp_path):
+    sides, cache = ["keras==3.1", "keras==3.2"], tmp_path / "cache"
+    said = errdiff("compare", *sides, "keras/add", ERRDIFF_CACHE=str(cache)).err
+    notice = f"first builds 3 environments in {cache}: on-tensorflow, on-jax, on-torch.\n"
+    assert notice in said.partition("on-tensorflow: installing")[0]

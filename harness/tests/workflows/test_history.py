@@ -82,6 +82,18 @@ def test_code_that_a_signature_comes_to_accept_is_no_regression_any_more(make_ca
     assert changes() == [("1.0", "2.0", "neutral")]
 
 
+@pytest.mark.parametrize(("when", "grade"), [("toylib>=3", "worse"), ("helper>=1", "neutral")])
+def test_stored_acceptance_stands_only_where_the_history_cannot_tell(make_case, when, grade):
+    accepting = f"when = '{when}'\noutcome = 'passes'\naccepted = true"
+    folder = make_case(signature=f"{accepting}\n[[signature]]\n{toy.SIGNATURE}")
+    record(folder, {"1.0": RAISES, "2.0": PASSES})
+    file = Path("history/toylib.jsonl")
+    file.write_text(
+        file.read_text().replace('"releases":"2.0"', '"releases":"2.0","accepted":true')
+    )
+    assert changes() == [("1.0", "2.0", grade)]
+
+
 def test_a_range_can_be_widened_at_both_ends(history, releases):
     releases(TERSE, HELPFUL, HELPFUL, TERSE)
     assert history("--from=2.0", "--to=3.0") == ["2.0", "3.0"]

@@ -55,7 +55,7 @@ def greeting(caches: Mapping[str, str], preload: Sequence[str] = (), timeout: fl
 def request(job: Job, role: Role, keep: PurePath | None = None) -> bytes:
     case = job.case
     device = "gpu" if job.on_gpu else "cpu"
-    signature = case.signature_for(job.environment.packages, device) if role == "broken" else None
+    signature = case.signature_for(job.environment.facts(), device) if role == "broken" else None
     hangs_at = case.marked_for(signature) if signature and signature.outcome == "hangs" else []
     return _line(
         {

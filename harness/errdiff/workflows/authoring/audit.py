@@ -1,18 +1,21 @@
 """What keeps a case out of the corpus. Nothing is run: the snapshots are the evidence."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from errdiff.corpus import explanation, snapshots
 from errdiff.corpus.case import Case
+from errdiff.corpus.history import History
 from errdiff.corpus.snapshots import Snapshots
+from errdiff.libraries import BACK_ENDS
 from errdiff.messages import judge
 from errdiff.messages.lookup.index import headline
+from errdiff.model.facts import EnvironmentFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.workflows.authoring.draft import TO_DO
 from errdiff.workflows.authoring.strangers import Strangers
-
-Packages = Mapping[str, Mapping[str, str]]  # by locked environment
 
 CASE_LIMIT = 20_000
 _DEVICES = ("cpu", "gpu")
@@ -22,26 +25,27 @@ _SECTIONS = ("Mistake", "Cause", "Fix")
 def faults(
     case: Case,
     found: Snapshots,
-    locked: Packages,
+    locked: Sequence[EnvironmentFacts],
     strangers: Strangers,
-    elsewhere: list[dict[str, str]],
+    elsewhere: Sequence[EnvironmentFacts],
 ) -> Iterator[Finding]:
-    """`elsewhere` has the other packages that the case runs on: GPU locks', and the history's."""
+    """`elsewhere` may use a signature, and needs no snapshot."""
     yield from _in_prose(case)
     yield from _in_scripts(case)
-    fitting = {name: packages for name, packages in locked.items() if case.applies_to(packages)}
+    fitting = {each.environment: each for each in locked if case.applies_to(each.packages)}
     yield from _in_snapshots(case, found, fitting)
     for index, signature in enumerate(case.manifest.signature):
         keys = [
             snapshots.key(name, device)
-            for name, packages in fitting.items()
+            for name, environment in fitting.items()
             for device in _DEVICES
-            if case.signature_for(packages, device) is signature
+            if case.signature_for(environment, device) is signature
         ]
         own = {key: found[key] for key in keys if key in found}
         if not keys and not any(
-            case.signature_for(packages, device) is signature
-            for packages in elsewhere
+            case.signature_for(environment, device) is signature
+            for environment in elsewhere
+            if case.applies_to(environment.packages)
             for device in _DEVICES
         ):
             yield finding("signature-unused", index=index)
@@ -53,6 +57,19 @@ def faults(
                 environment=stranger.environment,
                 headline=headline(stranger.case, stranger.diagnostic),
             )
+
+
+def releases_of(
+    case: Case, histories: Sequence[History], locked: Sequence[EnvironmentFacts]
+) -> Iterator[EnvironmentFacts]:
+    """A history is of one back end, so for the others its releases are laid over `locked`."""
+    for history in histories:
+        package = history.header.package
+        bases = [each for each in locked if package in BACK_ENDS and package in each.packages]
+        for release, _ in history.results_of(case):
+            yield history.environment_of(release)
+            for base in bases:
+                yield replace(base, packages=base.packages | {package: release.version})
 
 
 def _in_prose(case: Case) -> Iterator[Finding]:
@@ -92,14 +109,16 @@ def _is_assertion(node: ast.AST) -> bool:
     return False
 
 
-def _in_snapshots(case: Case, found: Snapshots, fitting: Packages) -> Iterator[Finding]:
+def _in_snapshots(
+    case: Case, found: Snapshots, fitting: Mapping[str, EnvironmentFacts]
+) -> Iterator[Finding]:
     if not case.needs("gpu") and (missing := [name for name in fitting if name not in found]):
         yield finding("no-snapshot", case=case.id, environments=missing)
     statements = {None, *(statement.text for statement in case.scripts["broken"].statements)}
     for key, diagnostic in found.items():
-        packages = fitting.get(snapshots.environment_of(key))
+        environment = fitting.get(snapshots.environment_of(key))
         device = snapshots.device_of(key)
-        signature = None if packages is None else case.signature_for(packages, device)
+        signature = case.signature_for(environment, device) if environment else None
         if signature is None:
             yield finding("snapshot-out-of-place", case=case.id, key=key)
         elif device == "cpu" and not judge.fits(signature, diagnostic):  # a GPU's overrules it

@@ -9,7 +9,7 @@ from errdiff.corpus import explanation, requires
 from errdiff.corpus.case import Case
 from errdiff.corpus.manifest import CASE_FILE
 from errdiff.corpus.script import Script, Statement
-from errdiff.libraries import BY_DISTRIBUTION
+from errdiff.libraries import BY_DISTRIBUTION, back_ends
 from errdiff.libraries.names import by_main_name
 from errdiff.messages.prose import prose_lines, sentences
 from errdiff.model.result import Result
@@ -43,10 +43,10 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
     everywhere = [sighting.packages for sighting in sightings]
     known = [BY_DISTRIBUTION[name] for name in lone.libraries if name in BY_DISTRIBUTION]
     libraries = [*lone.libraries, *(name for library in known for name in library.bundles)]
-    libraries += [name for each in known if each.back_ends for name in each.back_ends.names]
+    choices = [(k.module, name) for k in known if k.back_ends for name in k.back_ends.names]
     needed = lone.requires
     if unfit and all(everywhere):
-        bound = _condition(everywhere, unfit, libraries)
+        bound = _condition(everywhere, unfit, [*libraries, *(name for _, name in choices)])
         needed = [*(entry for entry in needed if entry != bound.partition(">=")[0]), bound]
     head = {"title": title, "source": source, "origin": "posted", "requires": needed}
     optional = {"series": lone.manifest.series, "args": lone.arguments}
@@ -58,6 +58,7 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
         if (statement := _failing_statement(s.result, script))
     }
     names = failing if len(failing) > 1 else dict.fromkeys(failing, "")
+    libraries += [back_ends.package_name(*choice) for choice in choices]
     tables = list(_signatures(sightings, script, names, libraries))
     fixed = "\n".join(explanation.unmarked(lone.scripts.get("fixed", script).code)) + "\n"
     return lone.other_files() | {

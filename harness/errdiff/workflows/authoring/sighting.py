@@ -25,7 +25,7 @@ _NO_SUCH_NAME = re.compile(
 
 @dataclass(frozen=True)
 class Sighting:
-    packages: Mapping[str, str]
+    packages: Mapping[str, str]  # as a signature's `when` sees them
     result: Result
     objection: Finding | None = None  # why the case must not apply there
 
@@ -41,10 +41,10 @@ def sightings_of(
             if replay.error:
                 raise replay.error
             results[replay.result.env][replay.result.script] = replay.result
-    seen = [
-        Sighting(each.packages, results[each.name]["broken"], _objection(case, results[each.name]))
-        for each in environments
-    ]
+    seen = []
+    for each in environments:
+        own = results[each.name]
+        seen.append(Sighting(case.names_in(each.facts()), own["broken"], _objection(case, own)))
     junk.refuse_what_shows_no_mistake(case, [each.result for each in seen if not each.objection])
     return seen if "fixed" in case.scripts else _without_the_too_old(seen)
 

@@ -17,6 +17,9 @@ from errdiff.corpus.history import (
     Untestable,
     script_digest,
 )
+from errdiff.corpus.manifest import as_list
+from errdiff.corpus.requires import alternatives
+from errdiff.libraries import BY_DISTRIBUTION, back_ends
 from errdiff.messages.changes import differ
 from errdiff.messages.grading.origin import site_of
 from errdiff.model.finding import finding
@@ -99,8 +102,9 @@ def course_of(case: Case, history: History) -> Course:
     accepted_now = {
         release.version
         for release, told in history.results_of(case)
-        if told.outcome == "passes" and case.accepts(history.packages_at(release))
+        if told.outcome == "passes" and case.accepts(history.environment_of(release))
     }
+    trusts_stored = _asks_for_the_unrecorded(case, history)
     origins = {}
     for entry in history.of(case):
         if isinstance(entry, Origin):
@@ -108,12 +112,20 @@ def course_of(case: Case, history: History) -> Course:
             continue
         for version in filter(stops.__contains__, entry.releases.split()):
             if isinstance(entry, Stretch):
-                result = _result(entry, version, entry.accepted or version in accepted_now)
+                accepted = version in accepted_now or (trusts_stored and entry.accepted)
+                result = _result(entry, version, accepted)
                 stops[version] = replace(stops[version], state="tested", result=result)
             else:
                 reason = finding(entry.why)
                 stops[version] = replace(stops[version], state="untestable", reason=reason)
     return Course(case, list(stops.values()), origins)
+
+
+def _asks_for_the_unrecorded(case: Case, history: History) -> bool:
+    """Then only the run itself knew which signature applied."""
+    entries = (entry for each in case.manifest.signature for entry in as_list(each.when))
+    asked = {name for entry in entries for name, _ in alternatives(entry)}
+    return not asked <= {history.header.package, *BY_DISTRIBUTION, *back_ends.PACKAGE_NAMES}
 
 
 def _was_out(stop: Stop, later: Stop) -> bool:

@@ -33,7 +33,7 @@ def from_snapshots(
     known = {}
     for key, (diagnostic, reading) in found.items():
         name, device = snapshots.environment_of(key), snapshots.device_of(key)
-        accepts = name in locked and case.accepts(locked[name].packages, device)
+        accepts = name in locked and case.accepts(locked[name], device)
         known[key] = Result(
             **asdict(diagnostic),
             case=case.id,
