@@ -43,10 +43,10 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
     everywhere = [sighting.packages for sighting in sightings]
     known = [BY_DISTRIBUTION[name] for name in lone.libraries if name in BY_DISTRIBUTION]
     libraries = [*lone.libraries, *(name for library in known for name in library.bundles)]
-    choices = [(k.module, name) for k in known if k.back_ends for name in k.back_ends.names]
+    below = [(each, name) for each in known if each.back_ends for name in each.back_ends.names]
     needed = lone.requires
     if unfit and all(everywhere):
-        bound = _condition(everywhere, unfit, [*libraries, *(name for _, name in choices)])
+        bound = _condition(everywhere, unfit, [*libraries, *(name for _, name in below)])
         needed = [*(entry for entry in needed if entry != bound.partition(">=")[0]), bound]
     head = {"title": title, "source": source, "origin": "posted", "requires": needed}
     optional = {"series": lone.manifest.series, "args": lone.arguments}
@@ -58,7 +58,7 @@ def files(lone: Case, seen: Sequence[Sighting], title: str, source: str) -> dict
         if (statement := _failing_statement(s.result, script))
     }
     names = failing if len(failing) > 1 else dict.fromkeys(failing, "")
-    libraries += [back_ends.package_name(*choice) for choice in choices]
+    libraries += [back_ends.package_name(library.module, name) for library, name in below]
     tables = list(_signatures(sightings, script, names, libraries))
     fixed = "\n".join(explanation.unmarked(lone.scripts.get("fixed", script).code)) + "\n"
     return lone.other_files() | {
