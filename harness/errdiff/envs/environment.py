@@ -75,8 +75,7 @@ class Overlay(_Described, frozen=True, kw_only=True):
         return [*([self.added] if self.added else []), *self.in_front]
 
     def facts(self, device: Device | None = None) -> EnvironmentFacts:
-        variables = self.base.variables if isinstance(self.base, Locked) else {}
-        return replace(super().facts(device), variables=variables)
+        return replace(super().facts(device), variables=_spec_variables(self))
 
 
 Environment = Locked | Interpreter | Overlay
@@ -97,9 +96,12 @@ def foundation(environment: Environment) -> Locked | Interpreter:
 
 def variables_of(environment: Environment) -> dict[str, str]:
     """Its spec's, and a back end for each library whose usual one isn't there."""
+    return back_ends.fallbacks(environment.packages) | _spec_variables(environment)
+
+
+def _spec_variables(environment: Environment) -> dict[str, str]:
     base = foundation(environment)
-    own = base.variables if isinstance(base, Locked) else {}
-    return back_ends.fallbacks(environment.packages) | own
+    return base.variables if isinstance(base, Locked) else {}
 
 
 def binds_snapshots(environment: Environment) -> bool:
