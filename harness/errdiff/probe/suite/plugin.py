@@ -25,16 +25,14 @@ class Plugin:
         self._retire_at = time.monotonic() + SESSION_SECONDS
         self._picker = picking.Picker(copy)
         self._journal = Journal(board, name, copy)
-        self._is_listing = True
         self._modules: Dict[str, Any] = {}
         self._troubles: Dict[str, _Trouble] = {}  # by pytest's id
         blocks.stand_in_everywhere(self._journal)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Optional[CollectReport]:
-        """pytest finds the files by the project's own rules. None is imported before its turn."""
-        is_file = isinstance(collector, pytest.File) and not isinstance(collector, pytest.Package)
-        if not (self._is_listing and is_file):
+        """pytest collects by the project's own rules, since plugins act on what it finds."""
+        if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):
             return None
         only = self._plan["only"]
         if isinstance(collector, pytest.Module) and (only is None or collector.nodeid in only):
@@ -42,6 +40,13 @@ class Plugin:
             is_own = os.path.realpath(path) == path  # a link leads to the side's file
             if is_own and picking.may_hold_blocks(path):
                 self._modules[collector.nodeid] = collector
+                if not self._board.has(FINISHED, collector.nodeid):
+                    _allow(self._plan["loading_seconds"])
+                    self._board.add(SESSION, self._name, collector.nodeid)
+                    if self._plan["forks"]:
+                        forking.preload(path, self._copy)
+                    _seed()
+                    return None
         return CollectReport(collector.nodeid, "passed", None, [])
 
     def pytest_collectreport(self, report: Any) -> None:
@@ -54,12 +59,10 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
-        self._is_listing = False
+        self._board.add(SESSION, self._name, None)
         self._board.add(LISTING, "", {"files": list(self._modules), "troubles": self._troubles})
         for module in self._turns():
             if self._plan["forks"]:
-                _allow(self._plan["loading_seconds"])
-                forking.preload(self._path(module), self._copy)
                 while self._has_work(module):
                     forking.in_fork(partial(self._run_each_alone, module))
             else:
@@ -91,19 +94,12 @@ class Plugin:
         self._board.claim(FINISHED, module.nodeid)
 
     def _collect(self, module: Any) -> List[Any]:
-        _allow(self._plan["loading_seconds"])
-        self._board.add(SESSION, self._name, module.nodeid)
-        self._troubles = {}
-        _seed()
-        session, only = module.session, self._plan["only"]
-        items = list(filter(self._picker.picks, session.genitems(module)))
-        session.config.hook.pytest_collection_modifyitems(
-            session=session, config=session.config, items=items
-        )
+        only = self._plan["only"]
+        own = (item for item in module.session.items if module in item.listchain())
+        items = list(filter(self._picker.picks, own))
         items = [item for item in items if only is None or item.nodeid in only[module.nodeid]]
         tests = [item.nodeid for item in items]
-        self._board.add(COLLECTED, module.nodeid, {"tests": tests, "troubles": self._troubles})
-        self._board.add(SESSION, self._name, None)
+        self._board.add(COLLECTED, module.nodeid, {"tests": tests, "troubles": {}})
         return items
 
     def _run_each_alone(self, module: Any) -> None:
