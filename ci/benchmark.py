@@ -67,14 +67,22 @@ status = main()
 print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 sys.exit(status)
 """
-# The sessions of `--tests` are left out, since the report has the tests' own time.
+# errdiff's own and the largest of its children's, such as pytest, together.
+REPORTING_ALL_MEMORY = """
+import resource, sys
+from errdiff.cli import main
+status = main()
+whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+print(sum(resource.getrusage(each).ru_maxrss for each in whose) // 1024)
+sys.exit(status)
+"""
 REPORTING_SCRIPT_TIME = f"""
 import atexit
 from errdiff.execution.pool import Pool
 seconds, run = [], Pool.run
 def noting(pool, jobs):
     for replay in run(pool, jobs):
-        if not (replay.is_cached or replay.result.case.startswith(("session-", "survey-"))):
+        if not replay.is_cached:
             seconds.extend(each.seconds for each in replay.runs if each not in replay.job.earlier)
         yield replay
 Pool.run = noting
@@ -242,17 +250,20 @@ def tests(scratch: Path) -> None:
         venv.create(side, symlinks=True)
         [packages] = side.glob("lib/*/site-packages")
         (packages / "toy.py").write_text("def check(n):\n    raise ValueError(f'Bad {n}')\n")
-    seconds = []
-    for files in (10, 100):
+    seconds, megabytes = [], 0
+    for files in (20, 200):
         folder = scratch / f"project-{files}" / "tests"
         folder.mkdir(parents=True)
         for index in range(files):
             body = "".join(map(test.format, range(50)))
             (folder / f"test_{index}.py").write_text(f"import pytest, toy\n{body}")
-        command = [*ERRDIFF, "compare", *map(str, sides), f"--tests={folder}", f"-j{WORKERS}"]
-        seconds.append(min(timed(*command, "--no-cache")[0] for _ in range(2)))
+        command = [sys.executable, "-c", REPORTING_ALL_MEMORY, "compare", *map(str, sides)]
+        runs = [timed(*command, f"--tests={folder}", "--no-cache") for _ in range(2)]
+        seconds.append(min(took for took, _ in runs))
+        megabytes = int(runs[0][1].split()[-1])
     few, many = seconds
-    show("500 and 5,000 tests", f"{few:.1f} and {many:.1f} s, {many / few:.1f} times")
+    ratio = f"{few:.1f} and {many:.1f} s, {many / few:.1f} times"
+    show("1,000 and 10,000 tests", f"{ratio}; {megabytes} MB")
 
 
 def whole(checkout: Path, tests: str) -> None:

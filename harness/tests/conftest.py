@@ -15,6 +15,7 @@ from checkouts import checkout  # noqa: F401
 from engines import engine, toy_engine, toy_index  # noqa: F401
 from hypothesis import HealthCheck, settings
 from indexes import releases  # noqa: F401
+from suites import compared, make_sides, project, sides  # noqa: F401
 
 from errdiff.envs import catalog
 from errdiff.envs.install.installation import interpreter_of

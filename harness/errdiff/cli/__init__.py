@@ -50,7 +50,12 @@ def parse(argv: list[str]) -> tuple[ModuleType, argparse.Namespace]:
     command = importlib.import_module(f"errdiff.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"errdiff {name}", description=command.__doc__)
     command.configure(parser)
-    return command, parser.parse_intermixed_args(_args_joined(argv[1:]))
+    words = _args_joined(argv[1:])
+    if "--" in words and any(word.partition("=")[0] == "--tests" for word in words):
+        own = words.index("--")
+        parser.set_defaults(pytest_arguments=words[own + 1 :])
+        del words[own:]
+    return command, parser.parse_intermixed_args(words)
 
 
 def _dispatch(argv: list[str]) -> int:

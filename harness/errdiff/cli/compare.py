@@ -20,6 +20,7 @@ from errdiff.cli.lone import add_lone_options, cases_from
 from errdiff.envs.install.installable import installable
 from errdiff.execution.options import add_run_options, settings_from
 from errdiff.execution.suite.runner import refuse_containers
+from errdiff.execution.suite.session import Options
 from errdiff.messages.comparison import Comparison, Threshold
 from errdiff.model.finding import finding
 from errdiff.render.annotations import comparison_annotations
@@ -29,8 +30,9 @@ from errdiff.support.errors import UsageError
 from errdiff.workflows.compare import accepted
 from errdiff.workflows.compare.back_ends import planned
 from errdiff.workflows.compare.bases import environments_for
+from errdiff.workflows.compare.projects import projects_for
 from errdiff.workflows.compare.relevance import relevant
-from errdiff.workflows.compare.sides import side_named
+from errdiff.workflows.compare.sides import sides_named
 from errdiff.workflows.compare.whole import Evidence, compare_whole
 
 
@@ -49,8 +51,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="PATH",
-        help="also run the library's own tests that expect an error or a warning; repeatable",
+        help="also watch what the library's own tests are told; repeatable. "
+        "Arguments after `--` go to pytest",
     )
+    parser.add_argument(
+        "--all-tests", action="store_true", help="leave no test out, however long they take"
+    )
+    parser.set_defaults(pytest_arguments=[])
     parser.add_argument(
         "--accepted",
         type=Path,
@@ -79,13 +86,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     file = arguments.accepted or accepted.DEFAULT_FILE
     must_exist = arguments.accepted and not arguments.accept
-    digests = accepted.read(file) if must_exist or file.exists() else set()
+    entries = accepted.read(file) if must_exist or file.exists() else []
 
     comparison = _compared(arguments)
     if arguments.accept:
-        digests = accepted.record(file, [c for c in comparison.changes if c.is_regression])
+        entries = accepted.record(file, [c for c in comparison.changes if c.is_regression])
         progress.say(f"The regressions are recorded in {file}; commit it.")
-    accepted.set_aside(comparison, digests)
+    accepted.set_aside(comparison, entries)
     comparison.fail_on = arguments.fail_on
     print(render_comparison(comparison, arguments.format))
     if arguments.annotate:
@@ -99,7 +106,8 @@ def _compared(arguments: argparse.Namespace) -> Comparison:
     settings = settings_from(vars(arguments))
     if arguments.tests:
         refuse_containers(settings)
-    sides = side_named(arguments.old), side_named(arguments.new)
+    sides, note = sides_named(arguments.old, arguments.new)
+    tests = projects_for(sides, arguments.tests) if arguments.tests else None
     packages = [side.content.name for side in sides if isinstance(side.content, Requirement)]
     cases = cases_from(arguments, packages)
     cases = cases if arguments.cases else relevant(cases, sides)
@@ -114,9 +122,14 @@ def _compared(arguments: argparse.Namespace) -> Comparison:
         has_own_tests=has_own_tests,
     )
     plan = planned(sides, found, cases, extras, covers_back_ends=base is None)
-    evidence = Evidence(reads_source=not arguments.cases, tests=arguments.tests)
+    options = Options(
+        arguments=arguments.pytest_arguments,
+        workers=arguments.workers,
+        all_tests=arguments.all_tests,
+    )
+    evidence = Evidence(reads_source=not arguments.cases, tests=tests, options=options)
     comparison = compare_whole(sides, plan.rounds, evidence, settings)
-    comparison.notes[:0] = plan.notes
+    comparison.notes[:0] = filter(None, [note, *plan.notes])
     if has_own_tests and (back_end := plan.rounds[0].back_end):
         comparison.notes.append(finding("tests-on-one-back-end", back_end=back_end))
     return comparison

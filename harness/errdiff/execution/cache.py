@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -21,8 +22,10 @@ from errdiff.model.observation import Observation
 from errdiff.model.result import Result, Role
 from errdiff.support import paths
 from errdiff.support.errors import UnavailableError
-from errdiff.support.files import replace_text
+from errdiff.support.files import replace_bytes
 from errdiff.support.hashing import digest, file_digest
+
+T = TypeVar("T")
 
 
 class ResultCache:
@@ -37,8 +40,7 @@ class ResultCache:
         if None in installed:
             return None
         request = probe_protocol.request(job, role)  # the files, and the limits
-        key = digest([request, installed, self._runner.conditions(job, role), _machinery()], 64)
-        return paths.cache() / "results" / f"{key}.json"
+        return entry_for([request, installed, self._runner.conditions(job, role)])
 
     def _fingerprint(self, environment: Environment) -> str | None:
         if isinstance(foundation(environment), Locked):
@@ -48,20 +50,41 @@ class ResultCache:
         return self._fingerprints[environment.name]
 
 
+class _Sealed(msgspec.Struct):
+    digest: str
+    content: msgspec.Raw
+
+
+def entry_for(key: object) -> Path:
+    return paths.cache() / "results" / f"{digest([key, _machinery()], 64)}.json"
+
+
+def read(entry: Path, model: type[T]) -> T | None:
+    """None if it is missing, or damaged in any way."""
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+        sealed = msgspec.json.decode(entry.read_bytes(), type=_Sealed)
+        if sealed.digest == digest([entry.name, sealed.content], 64):
+            return msgspec.json.decode(sealed.content, type=model)
+    return None
+
+
+def write(entry: Path, content: object) -> None:
+    raw = msgspec.Raw(msgspec.json.encode(content))
+    # A cache that can't be written costs time, and no result.
+    with contextlib.suppress(UnavailableError):
+        replace_bytes(entry, msgspec.json.encode(_Sealed(digest([entry.name, raw], 64), raw)))
+
+
 def load(entry: Path) -> list[Observation]:
-    try:
-        return msgspec.json.decode(entry.read_bytes(), type=list[Observation])
-    except (OSError, msgspec.DecodeError):
-        return []
+    return read(entry, list[Observation]) or []
 
 
 def save(entry: Path, job: Job, results: Sequence[Result]) -> None:
     """Unless one of them may be the machine's doing. The next call then tries it all anew."""
-    # A cache that can't be written costs time, and no result.
-    with contextlib.suppress(UnavailableError, OSError):
-        if confirming.agree(results) and all(_is_lasting(job, result) for result in results):
-            replace_text(entry, msgspec.json.encode([result.raw for result in results]).decode())
-        else:
+    if confirming.agree(results) and all(_is_lasting(job, result) for result in results):
+        write(entry, [result.raw for result in results])
+    else:
+        with contextlib.suppress(OSError):
             entry.unlink(missing_ok=True)
 
 
@@ -77,5 +100,5 @@ def _is_lasting(job: Job, result: Result) -> bool:
 @cache
 def _machinery() -> list[str]:
     """The code that decides how a script is run and observed."""
-    tops = paths.PACKAGE / "probe", paths.PACKAGE / "execution" / "runners"
+    tops = [paths.PACKAGE / name for name in ("probe", "execution/runners", "execution/suite")]
     return [file_digest(path) for top in tops for path in sorted(top.rglob("*.py"))]

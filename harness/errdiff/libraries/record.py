@@ -95,6 +95,7 @@ class Library:
 
     variables: Mapping[str, str] = field(default_factory=dict)  # set for every script
     compile_cache: str | None = None  # below the home folder
+    compile_cache_flag: tuple[str, str] | None = None  # a variable, and the flag that moves it
     hub: Hub | None = None
     gpu: Gpu | None = None
     # What it loads lazily and nearly every script needs: `module` or `module:attribute`.

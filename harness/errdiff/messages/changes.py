@@ -14,6 +14,7 @@ from errdiff.model.result import Diagnostic, Result, Role
 
 Kind = Literal["outcome", "type", "message", "place", "traceback", "defect"]
 Labels = tuple[str, str]
+TestChange = Literal["added", "edited", "deleted"]
 
 WORST_FIRST: tuple[Grade, ...] = ("worse", "mixed", "better", "neutral")
 
@@ -32,6 +33,8 @@ class Change(Struct, frozen=True, kw_only=True):
     cell: str | None = None  # of a notebook
     was_raised_at: RaisingLine | None = None
     raised_at: RaisingLine | None = None
+    test_change: TestChange | None = None  # what the new side did to the test that shows it
+    functions: tuple[str, ...] = ()  # the library's, that led to the message
     also: tuple["Change", ...] = ()  # the same change, as others saw it
 
     @property

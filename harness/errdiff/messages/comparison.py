@@ -13,7 +13,7 @@ from errdiff.messages.changes import Change, Labels, change_between, worst_first
 from errdiff.messages.coverage import SourceCoverage, TestCoverage
 from errdiff.messages.gaps import Gap, Pair, gap_in, import_regressions
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
-from errdiff.model.finding import Finding
+from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Result
 from errdiff.model.run import Run
 from errdiff.support.errors import UnavailableError, UsageError
@@ -66,25 +66,43 @@ class Comparison:
 
     @property
     def has_compared(self) -> bool:
-        has_run_tests = self.tests and self.tests.compared
+        has_run_tests = self.tests and (self.tests.ran or self.tests.compared)
         return bool(self.changes or self.accepted or self.unchanged or has_run_tests)
 
     @property
     def exit_code(self) -> int:
         turned_flaky = any((gap.why, gap.side) == ("flaky", "new") for gap in self.gaps)
         grades = {change.grade for change in self.changes} | ({"worse"} if turned_flaky else set())
-        if grades.intersection(_FAILING[self.fail_on]):
+        is_void = self.tests and self.tests.strays  # the sides didn't run their own code
+        if grades.intersection(_FAILING[self.fail_on]) and not is_void:
             return 1
         if self._has_holes():
             return UnavailableError.exit_code
-        return 0 if self.has_compared or self.source else UsageError.exit_code
+        return 0 if self.has_compared or self.source or self.tests else UsageError.exit_code
+
+    @property
+    def unseen_by_tests(self) -> Finding | None:
+        """Why the tests give no all-clear. Some never run, for want of an optional package."""
+        if (tests := self.tests) is None:
+            return None
+        if tests.strays:
+            return finding("strays", items=tests.strays)
+        if tests.uncollected:
+            return finding("uncollected", items=tests.uncollected)
+        marked = self.source.changes if self.source else ()
+        unreached = [change.statement for change, was_reached in marked if not was_reached]
+        if tests.not_run and (unreached or not tests.ran):
+            return finding("unreached" if unreached else "none-ran")
+        # A test that catches nothing can be told a warning, but no error.
+        if tests.left_out and any(statement.kind == "warn" for statement in unreached):
+            return finding("unreached-warning")
+        return None
 
     def _has_holes(self) -> bool:
-        """Some tests never run, for want of an optional package. That none does is a hole."""
         return bool(
             self.incomplete
             or any(gap.why != "skipped" for gap in self.gaps)
-            or (self.tests and not self.tests.compared)
+            or self.unseen_by_tests
             or (self.source and self.source.is_newly_unread)
         )
 

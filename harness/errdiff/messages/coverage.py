@@ -21,7 +21,14 @@ class SourceCoverage:
 
 @dataclass(frozen=True, kw_only=True)
 class TestCoverage:
-    compared: int  # blocks that expect an error or a warning
+    ran: int  # tests that passed on the old side
+    compared: int  # messages
     unchanged: int
     seconds: float  # that the tests took themselves; cached ones took none
-    not_run: list[Gap]
+    not_run: list[Gap]  # tests and files that couldn't
+    uncollected: list[str]  # those of the files that pytest can't collect on the new side either
+    skipped: int  # by the project itself
+    left_out: int  # for time, since they look for no message
+    gone: list[str]  # tests that went together with what they tested
+    cut: list[str]  # tests that were told more messages than are compared
+    strays: list[str]  # files of the library that ran, and weren't their side's

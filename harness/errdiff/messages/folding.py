@@ -17,9 +17,13 @@ def folded(changes: Iterable[Change]) -> list[Change]:
     entries = []
     for group in groups.values():
         first, *others = sorted(group, key=lambda change: change.rank)
-        also = (each for other in others for each in (replace(other, also=()), *other.also))
+        also = (each for other in others for each in unfolded(other))
         entries.append(replace(first, also=(*first.also, *also)))
     return entries
+
+
+def unfolded(change: Change) -> list[Change]:
+    return [replace(change, also=()), *change.also]
 
 
 def _what_changed(change: Change) -> object:

@@ -8,7 +8,8 @@ _LACKS = {
     "AttributeError": r"(?:has no|does not have the) attribute '(\w+)'",
     "ImportError": r"cannot import name '(\w+)'",
     "ModuleNotFoundError": r"No module named '([\w.]+)'",
-    "TypeError": r"\b(_(?!_)\w+)\(\) (?:takes|missing|got) ",  # a private function's arguments
+    "NameError": r"name '(\w+)' is not defined",  # its import was let fail
+    "TypeError": r"\b(\w+)\(\) (?:takes|missing|got) ",  # the function takes other arguments
 }
 _KEYWORD = re.compile(r"got an unexpected keyword argument '(\w+)'")
 # What a test's own request passes through.
@@ -28,14 +29,11 @@ def missing_name(observation: Observation, statement: str) -> str | None:
     asking = [frame.file for frame in raised.frames if not _only_passes_on(frame)]
     is_the_tests = all(file == observation.script_path for file in asking[-1:])
     # A library that hides its frames leaves the test's last, so the name must stand there too.
-    if lacks and is_the_tests and lacks[1].rpartition(".")[2] in statement:
+    name = lacks[1].rpartition(".")[2] if lacks else ""
+    if lacks and is_the_tests and (name in statement or name == "__init__"):
         return lacks[1]
     return None
 
 
-def is_private(name: str) -> bool:
-    return any(part.startswith("_") and not part.endswith("__") for part in name.split("."))
-
-
 def _only_passes_on(frame: Frame) -> bool:
-    return frame.function in _LOOKUPS or bool(_MACHINERY.search(frame.file))
+    return frame.function.rpartition(".")[2] in _LOOKUPS or bool(_MACHINERY.search(frame.file))

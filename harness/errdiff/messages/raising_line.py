@@ -34,6 +34,12 @@ def library_files(seen: Observation | None) -> list[str]:
     return [file for frame in frames if seen and (file := seen.library_file(frame.file))]
 
 
+def library_functions(seen: Observation | None) -> tuple[str, ...]:
+    frames = seen.exceptions[0].frames if seen and seen.exceptions else ()
+    named = ((seen and seen.library_file(frame.file), frame.function) for frame in frames)
+    return tuple(f"{file}:{function}" for file, function in named if file)
+
+
 def _shows_its_statement(seen: Observation) -> bool:
     """Then whatever else raised on the way was caught, and has no part in it."""
     frames = seen.exceptions[0].frames if len(seen.exceptions) == 1 else ()

@@ -12,11 +12,11 @@ import warnings
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
-    from typing import Any, Dict, List, Optional, Set, Tuple
+    from typing import Any, Callable, Dict, List, Optional, Set, Tuple
 
-_RAISE = opcode.opmap["RAISE_VARARGS"]
+RAISE = opcode.opmap["RAISE_VARARGS"]
 _STANDARD = os.path.dirname(os.__file__) + os.sep
-_MONITORING_TOOL = 4  # one of the two that CPython assigns to nobody
+MONITORING_TOOL = 4  # one of the two that CPython assigns to nobody
 
 
 class Reach:
@@ -42,18 +42,18 @@ class Reach:
         if self._depth == 0 and not self._is_monitored:
             sys.settrace(self._other_tracer)
 
-    def take(self, ignoring: "Tuple[str, ...]" = ()) -> "List[Tuple[str, int]]":
+    def take(self, counts: "Callable[[str], bool]") -> "List[Tuple[str, int]]":
         """Each file, as below site-packages, and line since the last call.
 
-        `ignoring` are the starts of paths that belong to no library.
+        `counts` tells of a path whether it may belong to a library.
         """
         noted, self._places = self._places, set()
         found = set()
         for path, package, line in noted:
-            name = "/".join(filter(None, [*(package or "").split("."), os.path.basename(path)]))
+            name = "/".join(filter(None, [*(package or "").split("."), path.rpartition("/")[2]]))
             is_standard = path.startswith(_STANDARD) and "-packages" + os.sep not in path
             # Generated code borrows a module's globals, and has a file of another name.
-            if path.endswith(os.sep + name) and not is_standard and not path.startswith(ignoring):
+            if path.endswith(os.sep + name) and not is_standard and counts(path):
                 found.add((name, line))
         return sorted(found)
 
@@ -64,29 +64,32 @@ class Reach:
 
     def _on_warning(self, message: "Any") -> None:
         """`warnings.warn` has no frame, so the caller's is next, whatever `stacklevel` says."""
-        self._note(sys._getframe(1))
+        self._warned(sys._getframe(1), message)
         self._show_warning(message)
+
+    def _warned(self, frame: "FrameType", message: "Any") -> None:
+        self._note(frame)
 
     def _monitor(self) -> bool:
         monitoring = getattr(sys, "monitoring", None)  # since 3.12
-        if monitoring is None or monitoring.get_tool(_MONITORING_TOOL):
+        if monitoring is None or monitoring.get_tool(MONITORING_TOOL):
             return False
-        monitoring.use_tool_id(_MONITORING_TOOL, "errdiff")
+        monitoring.use_tool_id(MONITORING_TOOL, "errdiff")
         events = monitoring.events
         for event in (events.RAISE, events.RERAISE):
-            monitoring.register_callback(_MONITORING_TOOL, event, self._on_exception)
-        monitoring.set_events(_MONITORING_TOOL, events.RAISE | events.RERAISE)
+            monitoring.register_callback(MONITORING_TOOL, event, self._on_exception)
+        monitoring.set_events(MONITORING_TOOL, events.RAISE | events.RERAISE)
         return True
 
     def _on_exception(self, code: "CodeType", offset: int, error: BaseException) -> None:
-        if self._depth and code.co_code[offset] == _RAISE:
+        if self._depth and code.co_code[offset] == RAISE:
             self._note(sys._getframe(1))
 
     def _on_call(self, frame: "FrameType", event: str, argument: object) -> "Any":
         """Before 3.12 it takes a tracer, which follows only the functions that have a `raise`."""
         code = frame.f_code.co_code
         if code not in self._can_raise:
-            self._can_raise[code] = _RAISE in code[::2]
+            self._can_raise[code] = RAISE in code[::2]
         if not self._can_raise[code]:
             return None
         if sys.version_info >= (3, 7):
@@ -95,6 +98,6 @@ class Reach:
 
     def _on_event(self, frame: "FrameType", event: str, argument: object) -> "Any":
         # A bare `raise` shows only as a return.
-        if event != "line" and frame.f_code.co_code[frame.f_lasti] == _RAISE:
+        if event != "line" and frame.f_code.co_code[frame.f_lasti] == RAISE:
             self._note(frame)
         return self._on_event

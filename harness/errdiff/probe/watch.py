@@ -28,7 +28,7 @@ class Ending(NamedTuple):
     reason: str = ""  # why it did: "time", "memory", "raised" or "starved"
 
 
-class _OwnTime:
+class OwnTime:
     """The time that a script would have taken on an idle machine, with its code compiled."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ def _wait(
     pid: int, job: Dict[str, Any], scratch: Scratch, harness: int, heartbeat: Callable[[], None]
 ) -> Ending:
     started = checked = beaten = time.monotonic()
-    own = _OwnTime()
+    own = OwnTime()
     busy_at = unraised_at = busy_cpu = 0.0  # the first two in its own time
     while True:
         ended, status = os.waitpid(pid, os.WNOHANG)
@@ -106,7 +106,7 @@ def _dump_stack(pid: int, scratch: Scratch) -> List[Dict[str, Any]]:
         return []
     os.truncate(path, 0)
     os.kill(pid, DUMP_SIGNAL)
-    size, own = 0, _OwnTime()
+    size, own = 0, OwnTime()
     for _ in range(200):
         time.sleep(0.1)
         own.add(0.1, system.usage(pid))

@@ -96,8 +96,8 @@ class Witness:
     def _write(self, name: str, **record: "Any") -> None:
         if self._reach:
             self._reach.stop()
-            record["reached"] = self._reach.take(ignoring=(self._root,))
-        record.update(roots=_import_roots(), memory=_memory())
+            record["reached"] = self._reach.take(lambda path: not path.startswith(self._root))
+        record.update(roots=import_roots(), memory=memory_in_use())
         path = os.path.join(self._root, name)
         with open(path + ".tmp", "wb") as file:
             marshal.dump(record, file)
@@ -110,7 +110,7 @@ def _has_returned(frame: "FrameType") -> bool:
     return frame.f_code.co_code[frame.f_lasti] == returns
 
 
-def _memory() -> "List[List[int]]":
+def memory_in_use() -> "List[List[int]]":
     """The ranges of addresses in use, by which an object's id is told from a large size."""
     ranges: "List[List[int]]" = []
     try:
@@ -181,7 +181,7 @@ def _frames(error: BaseException) -> "List[Dict[str, Any]]":
     return [{"file": _text(file), "line": line, "function": name} for file, line, name in frames]
 
 
-def _import_roots() -> "List[str]":
+def import_roots() -> "List[str]":
     """The folders that hold the imported packages. An editable install's isn't on sys.path."""
     roots = set()
     for name, module in list(sys.modules.items()):

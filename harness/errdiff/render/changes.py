@@ -55,7 +55,7 @@ def change_json(change: Change) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(replace(change, also=()))
     fields |= {"reasons": reasons_of(change), "kind": change.kind}
     fields["needs_review"] = change.needs_review
-    del fields["back_end"]
+    del fields["back_end"], fields["functions"]
     others = [each.case for each in _others(change)]
     return fields | {"count": 1 + len(others), "also": others, "back_ends": change.back_ends}
 
@@ -84,6 +84,7 @@ def _witnesses(change: Change) -> str:
 
 def _places(change: Change) -> list[str]:
     places = [f"in {change.cell}"] if change.cell else []
+    places += [f"the test was {change.test_change}"] if change.test_change else []
     place = change.raised_at or change.was_raised_at
     if place and change.kind != "defect":  # which is named by its place
         places.append(

@@ -122,6 +122,8 @@ def _lists(comparison: Comparison) -> Iterator[tuple[str, list[str]]]:
             yield f"{words.capitalize()} ({len(gaps)})", _cut(gap_lines(gaps, labels))
     if comparison.tests and (gaps := comparison.tests.not_run):
         yield f"Tests not run ({len(gaps)})", _cut(gap_lines(gaps, labels))
+    if comparison.tests and (gone := comparison.tests.gone):
+        yield f"Tests removed with what they tested ({len(gone)})", _cut(gone)
     if comparison.source and (unread := comparison.source.unread):
         yield f"Files not read ({len(unread)})", _cut(list(map(statements.unread_line, unread)))
     if accepted := comparison.accepted:
@@ -138,7 +140,8 @@ def _gaps_json(gaps: Sequence[Gap]) -> list[Gap]:
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    notes = list(map(worded, comparison.notes))
+    unseen = comparison.unseen_by_tests if comparison.exit_code != 1 else None
+    notes = list(map(worded, filter(None, [unseen, *comparison.notes])))
     return [*notes, _what_was_read(comparison.source)] if comparison.source else notes
 
 

@@ -32,6 +32,11 @@ _OF_LONE_SCRIPTS = {
     "modules-taken": "{script}: taken along, since it imports them: {items}",
 }
 _OF_COMPARISONS = {
+    "fork-point": "{side} stands for {commit}, the last commit that the two sides share.",
+    "no-fork-point": (
+        "{side} stands for its newest commit, {commit}, since git knows none that the sides share. "
+        "In a shallow clone, fetch more history."
+    ),
     "laid-over": "Laid over {base}.",
     "back-end-too": "On {back_end}, over {base}.",
     "back-end-misfit": "Not run on {back_end}, since the sides don't fit over {base}.",
@@ -44,15 +49,36 @@ _OF_COMPARISONS = {
     "wont-import": "the library no longer imports",
 }
 _OF_TESTS = {
-    "test-skipped": "It is skipped ({words}).",
-    "test-fails": "The test fails before this block ({words}).",
+    "test-fails": "It fails ({words}).",
     "test-uncollectable": "It can't be collected ({words}).",
     "test-crashes": "It crashes ({words}).",
     "test-hangs": "It hangs.",
-    "test-unstarted": "pytest didn't get to run it ({words}).",
-    "test-passes-by": "The test doesn't enter this block.",
-    "test-lacks-name": "It uses `{name}`, which this side lacks.",
+    "test-unstarted": "pytest stopped ({words}).",
+    "test-unwatched": "Python stopped tracing it, so a message may have gone unseen.",
     "test-absent": "This side has no test of that id.",
+    "test-unsteady": "Its runs disagree.",
+    "test-lacks-name": "It uses `{name}`, which this side lacks.",
+    "strays": (
+        "Not seen: the tests ran {items}, which is not their side's own code. "
+        "Have them import the library by its installed name."
+    ),
+    "uncollected": (
+        "Not seen: pytest can't get through {items}. "
+        "Add what is missing with `--with`, or leave it out with `-- --ignore=PATH`."
+    ),
+    "unreached": (
+        "Not seen: some tests couldn't run, and an error statement changed that nothing reached. "
+        "Add what they need with `--with`, or leave them out with `-- --deselect=ID`."
+    ),
+    "unreached-warning": (
+        "Not seen: some tests were left out for time, and a warning changed that nothing reached. "
+        "Add `--all-tests`, or name fewer tests."
+    ),
+    "none-ran": "Not seen: no test could run. Add what they need with `--with`.",
+    "tests-left-out": (
+        "{count:,} tests that look for no message were left out for time; `--all-tests` runs them."
+    ),
+    "tests-cut": "Only the first {limit:,} messages of {items} were compared.",
 }
 _REFUSALS_TO_BLESS = {
     "not-run": "{reason}",

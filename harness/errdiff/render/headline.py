@@ -36,9 +36,9 @@ def _found(comparison: Comparison) -> list[str]:
         return parts
     if not comparison.has_compared:
         return ["nothing was run" if comparison.source else "nothing was compared"]
-    # It mustn't read as an all-clear where the source says otherwise.
-    has_edits = comparison.source and comparison.source.changes
-    return ["no changes in what was run" if has_edits else "no changes"]
+    # It mustn't read as an all-clear where the source or the tests say otherwise.
+    is_partial = comparison.unseen_by_tests or (comparison.source and comparison.source.changes)
+    return ["no changes in what was run" if is_partial else "no changes"]
 
 
 def _scripts(comparison: Comparison) -> list[str]:
@@ -54,5 +54,11 @@ def _scripts(comparison: Comparison) -> list[str]:
 def _tests(comparison: Comparison) -> list[str]:
     if (tests := comparison.tests) is None:
         return []
-    parts = [f"{tests.unchanged} of {plural(tests.compared, 'test block')} unchanged"]
-    return [*parts, *([f"{len(tests.not_run)} more not run"] if tests.not_run else [])]
+    parts = [f"{tests.unchanged:,} of {plural(tests.compared, 'message')} in tests unchanged"]
+    counts = {
+        "not run": len(tests.not_run),
+        "skipped": tests.skipped,
+        "left out": tests.left_out,
+        "removed": len(tests.gone),
+    }
+    return [*parts, *(f"{plural(n, 'test')} {words}" for words, n in counts.items() if n)]

@@ -82,6 +82,17 @@ _STATEMENTS = {
     "rewritten": "needs a person's eye: rewritten, with too little evidence for a grade",
     "trade-off": "needs a person's eye: it gains about as much as it loses",
     "contradiction": "needs a person's eye: the same sentence says “{new}” where it said “{old}”",
+    "test-breaks": "a test that passed now fails",
+    "test-dies": "a test that passed now {outcome}",
+    "silent": "the mistake no longer draws this message",
+    "no-longer-collected": "the tests here can no longer be collected",
+    "intended": "needs a person's eye: {loss}, and the test was {change}",
+    "new-test": "needs a person's eye: only a new or edited test shows it, which proves no loss",
+    "other-class": "needs a person's eye: the test is given another class of exception",
+    "newly-told": "needs a person's eye: this is new, and no test says whether it should come",
+    "no-longer-told": "needs a person's eye: this is gone, and no test says whether it should come",
+    "test-mended": "a test that failed now passes",
+    "only-new": "a new message, under a test that the old side can't run",
     "details": "reworded, and only details differ",
     "reworded": "reworded, with no fact gained or lost",
 }
@@ -108,6 +119,8 @@ def _worded(reason: Reason) -> str:
     if rule == "defect":
         return f"brings a defect ({fields['defect'].rule}): {explanation(fields['defect'])}"
     template = _STATEMENTS.get(rule) or _ADVANTAGES[rule][reason.effect == "loss"]
+    if "loss" in fields:
+        fields = fields | {"loss": _STATEMENTS[fields["loss"].rule]}
     if "facts" in fields:
         fields = {"facts": _facts(fields.get("kind"), fields["facts"])}
     return ("" if reason.decisive else "also ") + template.format_map(fields)

@@ -13,7 +13,7 @@ from errdiff.support import paths
 TOP = Path(__file__).parents[3]
 PAGES = {
     path: MarkdownIt("commonmark").enable("table").parse(path.read_text())
-    for path in [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
+    for path in [TOP / "README.md", TOP / "CHANGELOG.md", *sorted(TOP.glob("docs/*.md"))]
 }
 
 

@@ -78,7 +78,7 @@ def test_an_interpreter_is_run_again_when_a_file_in_it_changes(runs, tmp_path):
     [
         lambda patch: Path("cases/toy/add/data.csv").write_text("new"),
         lambda patch: patch.setenv("ERRDIFF_MEMORY_MB", "999"),
-        lambda patch: patch.setenv("OPENBLAS_CORETYPE", "Haswell"),
+        lambda patch: patch.setenv("OPENBLAS_L2_SIZE", "123456"),
         lambda patch: patch.setattr("errdiff.execution.cache._machinery", lambda: ["newer"]),
         lambda patch: main(["env", "prune", "--all"]),
     ],

@@ -15,18 +15,21 @@ backend-path = ["."]
 
 # Like setuptools, it leaves files in the tree, and prefers them the next time.
 BACKEND = """
-import os, shutil, zipfile
+import base64, hashlib, os, shutil, zipfile
 
 def build_wheel(folder, config_settings=None, metadata_directory=None):
     if not os.path.exists("build"):
         shutil.copytree("toylib", "build/toylib")
     name, info = "toylib-2.0-py3-none-any.whl", "toylib-2.0.dist-info/"
     with zipfile.ZipFile(os.path.join(folder, name), "w") as wheel:
+        record = ""
         for file in os.listdir("build/toylib"):
             wheel.write("build/toylib/" + file, "toylib/" + file)
+            digest = hashlib.sha256(wheel.read("toylib/" + file)).digest()
+            record += f"toylib/{file},sha256={base64.urlsafe_b64encode(digest).decode()[:-1]},\\n"
         wheel.writestr(info + "METADATA", "Metadata-Version: 2.1\\nName: toylib\\nVersion: 2.0\\n")
         wheel.writestr(info + "WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
-        wheel.writestr(info + "RECORD", "")
+        wheel.writestr(info + "RECORD", record)
     return name
 """
 

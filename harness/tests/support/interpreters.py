@@ -1,14 +1,16 @@
 """Virtual environments of a user's own."""
 
 import importlib.metadata
-import venv
+import subprocess
+import sys
+from pathlib import Path
 
 from packaging.requirements import Requirement
 
 
-def interpreter_with(folder, source, name="toy", version="0.1"):
+def interpreter_with(folder, source, name="toy", version="0.1", python=None):
     """It holds one package, which no index has."""
-    venv.create(folder, symlinks=True)
+    subprocess.run([python or sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     [packages] = folder.glob("lib/*/site-packages")
     (packages / name).mkdir()
     (packages / name / "__init__.py").write_text(source)
@@ -20,7 +22,7 @@ def interpreter_with(folder, source, name="toy", version="0.1"):
 
 def lend(python, *names):
     """Give it some of the packages that these tests have, with all that they need."""
-    [packages] = python.parents[1].glob("lib/*/site-packages")
+    [packages] = Path(python).parents[1].glob("lib/*/site-packages")
     for distribution in map(importlib.metadata.distribution, names):
         for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
             if not (packages / top).exists():

@@ -1,236 +1,316 @@
-"""`compare --tests` on a made-up library, in real interpreters that have no pytest."""
-
-import os
-import textwrap
-from pathlib import Path
+"""What `compare --tests` sees, on a made-up library, in real interpreters that have no pytest."""
 
 import pytest
-from checkouts import edit
-from interpreters import interpreter_with
+from interpreters import lend
+from suites import HEAD, module, not_run, raising, told
 
 from errdiff.envs import catalog
-from errdiff.envs.interpreter import from_interpreter
-from errdiff.execution.settings import Settings
-from errdiff.messages.changes import change_between
-from errdiff.render.findings import worded
+from errdiff.execution.suite import session
 from errdiff.support.errors import UsageError
-from errdiff.workflows.compare.suite import compare_tests
 
-LIBRARY = """\
-import itertools, os, time, warnings
-
-NEW = {new}
-_numbers = itertools.count()
-
-def check(size=3):
-    raise ValueError("Bad size" if NEW else f"Bad size {{size}}")
-
-def same():
-    raise ValueError("Always this")
-
-def silent():
-    if not NEW:
-        raise ValueError("Not allowed")
-
-def warn():
-    warnings.warn("Use b" if NEW else "Use a", DeprecationWarning, stacklevel=2)
-
-def number():
-    return next(_numbers)
-
-def numbered():
-    raise ValueError(f"dense_{{number()}} is bad")
-
-def crash():
-    os.abort() if NEW else same()
-
-def hang():
-    time.sleep(600) if NEW else same()
-
-def trip(thing):
-    thing.shape if NEW else same()
-
-if not NEW:
-    _private = same
-"""
-HEAD = "import os, unittest\nimport pytest\nimport toy\n"
-PROJECT = {"pyproject.toml": "", "toy/__init__.py": "raise SystemExit('the checkout')"}
-
-
-@pytest.fixture
-def sides(tmp_path, monkeypatch):
-    monkeypatch.setenv("ERRDIFF_CACHE", str(tmp_path / "cache"))
-    pythons = [
-        interpreter_with(tmp_path / name, LIBRARY.format(new=name == "new"))
-        for name in ("old", "new")
-    ]
-    return [from_interpreter(str(python)) for python in pythons]
-
-
-@pytest.fixture
-def project(tmp_path):
-    return tmp_path / "my project"
-
-
-@pytest.fixture
-def compared(sides, project):
-    def run(files, path="tests", base=PROJECT, timeout=60, **settings):
-        write(project, base | files)
-        chosen = Settings(**{"workers": 1} | settings)
-        return compare_tests(*sides, [project / path], chosen, timeout)
-
-    return run
-
-
-def write(top, files):
-    for name, text in files.items():
-        (top / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / name).write_text(textwrap.dedent(text))
-
-
-def module(code):
-    return HEAD + textwrap.dedent(code)
-
-
-def raising(**calls):
-    test = "def test_{}():\n    with pytest.raises(ValueError):\n        {}\n"
-    return HEAD + "".join(test.format(*call) for call in calls.items())
-
-
-def short(case):
-    return case.partition("::")[2] or case
-
-
-def told(suite):
-    return {short(p.new.case): (p.old.text, p.new.text) for p in suite.pairs}
-
-
-def not_run(suite):
-    return {short(missed.case): (missed.side, worded(missed.reason)) for missed in suite.not_run}
-
-
-def grades(suite):
-    changes = [change_between(p.old, p.new, p.facts, ("old", "new")) for p in suite.pairs]
-    return {short(change.case): change.grade for change in changes if change}
-
-
-def contents(top):
-    return {path: path.is_file() and path.read_bytes() for path in top.rglob("*")}
-
-
-SIZE, SAME = ("Bad size 3", "Bad size"), ("Always this", "Always this")
+SIZE, SILENT = ("Bad size 3", "Bad size"), ("Not allowed", "")
 WARNED = "DeprecationWarning: Use a", "DeprecationWarning: Use b"
 
+EVERY_WAY = """
+    import asyncio, concurrent.futures, contextlib, functools, logging, warnings
+    from pytest import raises as fails
+    from helpers import Base, expect_error
 
-def test_every_form_of_block_is_recorded_whatever_it_expects(compared):
-    forms = """
-        import functools
-        from pytest import raises as fails
+    def test_block():
+        with fails(ValueError):
+            toy.check()
 
-        def helper():
-            with pytest.raises(ValueError):
+    def test_call():
+        pytest.raises(ValueError, toy.check, size=3)
+
+    def test_helper():
+        expect_error(toy.check)
+
+    def test_try():
+        try:
+            toy.check()
+        except Exception:
+            pass
+
+    def test_suppress():
+        with contextlib.suppress(ValueError):
+            toy.check()
+
+    @pytest.fixture
+    def caught():
+        return pytest.raises(ValueError, toy.check)
+
+    def test_fixture(caught):
+        pass
+
+    @pytest.mark.xfail
+    def test_xfail():
+        toy.check()
+
+    @pytest.mark.parametrize("block", [pytest.raises(ValueError)], ids=["x"])
+    def test_parameter(block):
+        with block:
+            toy.check()
+
+    def test_coroutine():
+        async def main():
+            await toy.check_later()
+        pytest.raises(ValueError, asyncio.run, main())
+
+    def test_thread():
+        with concurrent.futures.ThreadPoolExecutor() as threads, pytest.raises(ValueError):
+            threads.submit(toy.check).result()
+
+    def test_returned():
+        assert toy.problem()
+
+    def test_returned_in_a_list():
+        assert toy.problems()[1]
+
+    def test_yielded():
+        assert list(toy.each_problem())
+
+    class TestInherited(Base):
+        function = staticmethod(toy.check)
+
+    def test_warns():
+        with pytest.warns(DeprecationWarning):
+            toy.warn()
+
+    def test_recwarn(recwarn):
+        toy.warn()
+        assert len(recwarn) == 1
+
+    def test_unheeded_warning():
+        toy.warn()
+
+    def test_group():
+        with pytest.RaisesGroup(ValueError):
+            toy.group()
+
+    def test_cause():
+        pytest.raises(KeyError, toy.wrapped)
+
+    def test_log():
+        toy.log()
+
+    def test_exit():
+        pytest.raises(SystemExit, toy.leave)
+
+    def test_exit_under_capsys(capsys):
+        pytest.raises(SystemExit, toy.leave)
+
+    def test_caught_inside():
+        toy.shrug()
+"""
+HELPERS = """
+    import pytest, unittest
+
+    def expect_error(function):
+        with pytest.raises(ValueError):
+            function()
+
+    class Base(unittest.TestCase):
+        __test__ = False
+
+        def __init_subclass__(cls):
+            cls.__test__ = True
+
+        def test_it(self):
+            self.assertRaises(ValueError, self.function)
+"""
+
+
+def assert_sees_every_way(compared):
+    files = {"tests/test_a.py": module(EVERY_WAY), "tests/helpers.py": HELPERS}
+    suite = compared(files)
+
+    errors = (
+        "block call helper try suppress fixture xfail parameter[x] coroutine thread "
+        "returned returned_in_a_list yielded"
+    )
+    assert told(suite) == {
+        **{f"test_{name}": SIZE for name in errors.split()},
+        "TestInherited::test_it": SIZE,
+        **{f"test_{name}": WARNED for name in ("warns", "recwarn", "unheeded_warning")},
+        "test_group": tuple(f"Several (1 sub-exception)\nValueError: {each}" for each in SIZE),
+        "test_cause": tuple(f"'k'\nValueError: {each}" for each in SIZE),
+        "test_log": tuple(f"WARNING: {each}" for each in SIZE),
+        "test_exit": tuple(f"{each}\n2" for each in SIZE),
+        "test_exit_under_capsys": tuple(f"{each}\n2" for each in SIZE),
+    }
+    assert (not_run(suite), suite.coverage.compared) == ({}, len(suite.changes))
+    assert {file for file, _ in suite.old_reached} == {"toy/__init__.py"}
+
+
+def test_it_sees_what_a_test_is_told_however_that_is_written(compared):
+    assert_sees_every_way(compared)
+
+
+@pytest.mark.slow
+def test_it_sees_the_same_by_the_monitoring_of_newer_pythons(compared, make_sides):
+    [environment] = catalog.choose(["jax-0.12"])
+    assert_sees_every_way(lambda files: compared(files, sides=make_sides(environment)))
+
+
+def test_a_reworded_message_does_not_hide_the_next(compared):
+    tests = """
+        def test_pytest():
+            with pytest.raises(ValueError, match="size 3") as caught:
                 toy.check()
-
-        def test_wrong_expectations():
-            with pytest.raises(KeyError, match="nothing like it") as caught:
-                toy.check()
-            caught.match("nor this")
+            caught.match("3")
             words = str(caught.value)
-            assert words == (
-                "nor that"
-            )
+            assert words == "Bad size 3"
             with pytest.raises(ValueError):
+                toy.same()
+            with pytest.warns(DeprecationWarning, match="Use a"):
+                toy.warn()
+            with pytest.raises(ValueError) as caught:
                 toy.silent()
-            assert str(pytest.raises(ValueError, toy.same).value) == "Always this"
-            with fails(ValueError):
-                toy.same()
+            assert "allowed" in str(caught.value)
+            assert str(pytest.raises(ValueError, toy.check, 4).value) == "Bad size 4"
+            toy.log()
 
-        def test_alias():
-            fails(ValueError, toy.check, size=3)
-
-        def test_helper():
-            helper()
-
-        @pytest.mark.parametrize("size, block", [(4, pytest.raises(ValueError))], ids=["four"])
-        def test_parameter(size, block):
-            with block:
-                toy.check(size)
-
-        def test_warns():
-            with pytest.warns(UserWarning, match="other") as record:
-                toy.warn()
-            if len(record) != 1 or record.pop(DeprecationWarning).filename != __file__:
-                return
-            pytest.deprecated_call(toy.warn)
-
-        def test_nested():
-            with pytest.warns(DeprecationWarning), pytest.raises(ValueError):
-                toy.warn()
-                toy.same()
-
-        def test_no_block():
-            os.abort()
-
-        def bound(method):  # as absl does
-            return functools.wraps(method)(lambda self: method(self, 5))
+        def test_by_hand():
+            try:
+                toy.check()
+            except ValueError as error:
+                assert "3" in str(error)
+            try:
+                toy.silent()
+            except ValueError:
+                pass
+            else:
+                pytest.fail("no error")
+            [problem] = toy.each_problem()
+            assert problem.args == ("Bad size 3",)
+            toy.warn()
 
         class Old(unittest.TestCase):
-            def expect(self, size):
-                self.assertRaisesRegex(ValueError, "other", toy.check, size)
-
-            test_bound = bound(lambda self, size: self.expect(size))
-
-            def test_blocks(self):
+            def test_it(self):
+                self.assertRaisesRegex(ValueError, "3", toy.check)
                 with self.assertRaises(ValueError) as caught:
-                    toy.same()
-                self.assertEqual(str(caught.exception), "other")
-                caught.exception.args[0]
-                with self.assertWarnsRegex(UserWarning, "other"):
+                    toy.silent()
+                self.assertEqual(str(caught.exception), "Not allowed")
+                with self.assertWarnsRegex(DeprecationWarning, "Use a"):
                     toy.warn()
     """
-    suite = compared({"tests/test_a.py": module(forms), "tests/test_b.py": "import absent"})
+    suite = compared({"tests/test_a.py": module(tests)})
 
     assert told(suite) == {
-        "test_wrong_expectations": SIZE,
-        "test_wrong_expectations (block 2)": ("Not allowed", ""),
-        "test_wrong_expectations (block 3)": SAME,
-        "test_wrong_expectations (block 4)": SAME,
-        "test_alias": SIZE,
-        "test_helper": SIZE,
-        "test_parameter[four]": ("Bad size 4", "Bad size"),
-        "test_warns": WARNED,
-        "test_warns (block 2)": WARNED,
-        "test_nested": WARNED,
-        "test_nested (block 2)": SAME,
-        "Old::test_bound": ("Bad size 5", "Bad size"),
-        "Old::test_blocks": SAME,
-        "Old::test_blocks (block 2)": WARNED,
+        "test_pytest": SIZE,
+        "test_pytest (block 3)": WARNED,
+        "test_pytest (block 4)": SILENT,
+        "test_pytest (block 5)": ("Bad size 4", "Bad size"),
+        "test_pytest (block 6)": ("WARNING: Bad size 3", "WARNING: Bad size"),
+        "test_by_hand": SIZE,
+        "test_by_hand (block 2)": SILENT,
+        "test_by_hand (block 3)": SIZE,
+        "test_by_hand (block 4)": WARNED,
+        "Old::test_it": SIZE,
+        "Old::test_it (block 2)": SILENT,
+        "Old::test_it (block 3)": WARNED,
     }
-    assert not_run(suite) == {}
-    assert grades(suite)["test_wrong_expectations (block 2)"] == "worse"
-    [pair] = [pair for pair in suite.pairs if pair.test == "tests/test_a.py::test_helper"]
-    assert (pair.new.statement, pair.facts.path) == ("toy.check()", "tests/test_a.py")
-    assert pair.new.raw.exceptions[0].frames[-1].function == "check"
-    assert suite.old_reached == {("toy/__init__.py", line) for line in (7, 10, 14, 17)}
-    assert suite.old_reached - suite.new_reached == {("toy/__init__.py", 14)}
+    silent = [change.grade for change, _, _ in suite.changes if change.after.text == ""]
+    assert (silent, not_run(suite)) == (["worse"] * 3, {})
 
 
-@pytest.mark.parametrize("cold", [False, True])
-def test_names_numbered_by_earlier_tests_are_no_change(compared, cold):
-    first = (
-        "def test_first():\n    toy.NEW and toy.number()\n    pytest.raises(Exception, toy.same)\n"
+def test_an_error_that_comes_a_line_later_has_not_gone_silent(compared):
+    test = raising(a="toy.silent(); pass\n        toy.same()")
+    assert told(compared({"tests/test_a.py": test})) == {"test_a": ("Not allowed", "Always this")}
+
+
+def test_every_repeat_is_compared_with_its_own(compared):
+    test = """
+        def test_a():
+            for size in range(300):
+                with pytest.raises(ValueError):
+                    toy.silent() if size == 250 else toy.check(size)
+    """
+    found = list(told(compared({"tests/test_a.py": module(test)})).values())
+    assert found == [SILENT if n == 250 else (f"Bad size {n}", "Bad size") for n in range(300)]
+
+
+def test_the_limit_on_repeats_is_stated(compared):
+    test = "def test_a():\n    for _ in range(10_001):\n        pytest.raises(Exception, toy.same)"
+    coverage = compared({"tests/test_a.py": HEAD + test}).coverage
+    assert (coverage.compared, coverage.cut) == (10_000, ["tests/test_a.py::test_a"])
+
+
+def test_a_message_that_no_test_asks_for_is_left_to_a_person(compared):
+    tests = """
+        def test_tolerant():
+            try:
+                toy.silent()
+            except ValueError:
+                pass
+
+        def test_unheeded():
+            toy.NEW and toy.warn()
+    """
+    suite = compared({"tests/test_a.py": module(tests)})
+    assert [(c.grade, c.needs_review) for c, _, _ in suite.changes] == [("neutral", True)] * 2
+
+
+def test_hypothesis_gives_both_sides_the_same_examples(compared, sides):
+    for side in sides:
+        lend(side.executable, "hypothesis")
+    test = """
+        from hypothesis import given, strategies
+
+        @given(strategies.integers())
+        def test_a(number):
+            with pytest.raises(ValueError, match=" is bad"):
+                toy.echo(number)
+    """
+    found = told(compared({"tests/test_a.py": module(test)})).values()
+    assert len(found) > 50
+    assert [pair for pair in found if pair[0].replace("bad", "wrong") != pair[1]] == []
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_ids_that_differ_from_run_to_run_pair_up(compared, workers):
+    test = """
+        import datetime, uuid
+
+        NOW = datetime.datetime.now().time()
+        IDS = [repr(object()), repr(object()), str(uuid.uuid4()), str(NOW)]
+
+        @pytest.mark.parametrize("size", range(4), ids=IDS)
+        def test_a(size):
+            pytest.raises(ValueError, toy.check, size)
+    """
+    suite = compared({"tests/test_a.py": module(test)}, workers=workers)
+    assert sorted(told(suite).values()) == [(f"Bad size {n}", "Bad size") for n in range(4)]
+
+
+def test_what_varies_by_itself_or_with_earlier_tests_is_no_change(compared):
+    first = "def test_first():\n    toy.NEW and toy.number()\n"
+    suite = compared(
+        {"tests/test_a.py": HEAD + first + raising(b="toy.numbered()", c="toy.noisy()")}
     )
-    suite = compared({"tests/test_a.py": HEAD + first + raising(b="toy.numbered()")}, cold=cold)
-
-    assert told(suite)["test_b"] == ("dense_0 is bad", "dense_0 is bad")
-    assert suite.pairs[0].new.mode == ("cold" if cold else "warm")
+    assert (told(suite), not_run(suite), suite.coverage.unchanged) == ({}, {}, 2)
 
 
-def test_what_cannot_run_says_why_and_is_no_change(compared):
-    early = """
-        def test_early():
-            toy._private
-            pytest.raises(ValueError, toy.check)
+def test_a_test_that_needs_an_earlier_one_is_confirmed_after_it(compared):
+    tests = """
+        def test_first():
+            toy.size = 3
+
+        def test_second():
+            size = toy.size
+            pytest.raises(ValueError, toy.check, size)
+    """
+    assert told(compared({"tests/test_a.py": module(tests)})) == {"test_second": SIZE}
+
+
+def test_what_cannot_run_says_why_and_what_breaks_is_worse(compared):
+    others = """
+        def test_broken_on_both():
+            assert False, "no service"
+
+        def test_value():
+            assert not toy.NEW
 
         @pytest.mark.skip(reason="not today")
         def test_skipped():
@@ -242,43 +322,29 @@ def test_what_cannot_run_says_why_and_is_no_change(compared):
     """
     files = {
         "tests/test_a.py": raising(inside="toy._private()", trips="toy.trip(toy.same)"),
-        "tests/test_b.py": module(early),
-        "tests/test_c.py": "from toy import _private\n" + raising(a="_private()"),
-        "tests/test_d.py": "import absent\n" + raising(a="toy.same()"),
+        "tests/test_b.py": module(others),
+        "tests/test_c.py": "import absent",
+        "tests/test_d.py": "import pytest\npytest.importorskip('absent')",
     }
     suite = compared(files)
 
-    assert grades(suite) == {"test_trips": "worse"}
-    assert "test_own[True]" in told(suite)
-    missed = not_run(suite)
-    side, reason = missed.pop("tests/test_c.py")
-    assert side == "new" and "cannot import name '_private' from 'toy' (<lib>/toy/" in reason
-    assert missed == {
+    grades = {change.case.partition("::")[2]: change.grade for change, _, _ in suite.changes}
+    assert grades == {"test_trips": "worse", "test_value": "worse"}
+    assert not_run(suite) == {
         "test_inside": ("new", "It uses `_private`, which this side lacks."),
-        "test_early": (
-            "new",
-            "The test fails before this block "
-            "(AttributeError: module 'toy' has no attribute '_private').",
-        ),
-        "test_skipped": ("both", "It is skipped (not today)."),
-        "test_own[False]": ("new", "This side has no test of that id."),
-        "tests/test_d.py": (
+        "test_broken_on_both": ("both", "It fails (AssertionError: no service)."),
+        "tests/test_c.py": (
             "both",
             "It can't be collected (ModuleNotFoundError: No module named 'absent').",
         ),
     }
+    coverage = suite.coverage
+    assert (coverage.skipped, coverage.uncollected) == (2, ["tests/test_c.py"])
+    assert coverage.gone == ["tests/test_b.py::test_own[False]"]
 
 
-def test_a_talkative_suite_does_not_swell_the_cache(compared, tmp_path):
-    calls = {f"n{number}": "toy.same()" for number in range(40)}
-    talk = "def pytest_terminal_summary(terminalreporter):\n    terminalreporter.write('hm' * 9000)"
-    compared({"tests/conftest.py": talk, "tests/test_a.py": raising(**calls)}, cached=True)
-    sizes = [entry.stat().st_size for entry in (tmp_path / "cache" / "results").glob("*.json")]
-    assert len(sizes) == 2
-    assert max(sizes) < 200_000
-
-
-def test_a_crash_or_a_hang_costs_only_itself_and_is_not_kept(compared):
+@pytest.mark.parametrize("workers", [None, 2])
+def test_a_crash_or_a_hang_costs_only_itself(compared, workers):
     dying = raising(
         a="toy.crash()", b="toy.same()", c="toy.hang()", d="os._exit(0)", e="toy.same()"
     )
@@ -287,184 +353,155 @@ def test_a_crash_or_a_hang_costs_only_itself_and_is_not_kept(compared):
         "tests/test_b.py": raising(f="toy.same()") + "os.abort()",
         "tests/test_c.py": raising(g="toy.check()"),
     }
-    suite = compared(files, timeout=3, workers=2, cached=True)
+    suite = compared(files, timeout=2, workers=workers)
 
-    assert grades(suite) == {"test_a": "worse", "test_c": "worse", "test_g": "worse"}
-    outcomes = [pair.new.outcome for pair in suite.pairs]
-    assert outcomes == ["crashes", "raises", "hangs", "raises", "raises"]
-    assert not_run(suite) == {
-        "test_d": ("both", "It crashes (exit status 0)."),
-        "tests/test_b.py": ("both", "It crashes (SIGABRT)."),
+    found = {c.case[-1]: (c.grade, c.after.outcome, c.before.text) for c, _, _ in suite.changes}
+    assert found == {
+        "a": ("worse", "crashes", "Always this"),
+        "c": ("worse", "hangs", "Always this"),
+        "g": ("worse", "raises", "Bad size 3"),
     }
-    kept = "".join(path.read_text() for path in Path(os.environ["ERRDIFF_CACHE"]).rglob("*.json"))
-    assert "test_g" in kept and "hangs" not in kept and "crashes" not in kept
-
-
-def test_a_change_that_a_fork_cannot_show_is_confirmed_afresh(compared):
-    conftest = "import os\nos.environ['PID'] = str(os.getpid())"
-    call = "toy.check() if os.environ['PID'] == str(os.getpid()) else os.abort()"
-    suite = compared({"tests/conftest.py": conftest, "tests/test_a.py": raising(a=call)})
-
-    assert told(suite) == {"test_a": SIZE}
-    assert suite.pairs[0].new.mode == "cold"
-
-
-def test_the_configuration_is_honoured_and_survived(compared, project, monkeypatch):
-    monkeypatch.setenv("TOY_SECRET", "1")
-    files = {
-        "pyproject.toml": """
-            [tool.pytest.ini_options]
-            addopts = '''-x -n auto --cov toy -p absent --strict-config --strict-markers -W error
-                --doctest-modules -m "not slow" --size=7'''
-            required_plugins = "pytest-absent"
-            filterwarnings = ["error", "ignore::absent.Warning"]
-            python_files = "check_*.py"
-            unknown_key = 1
-        """,
-        "conftest.py": """
-            import pytest
-
-            collect_ignore = ["tests/check_ignored.py"]
-
-            def pytest_addoption(parser):
-                parser.addoption("--size")
-
-            def pytest_configure_node(node):
-                pass
-
-            @pytest.fixture
-            def size(request):
-                return request.config.getoption("size")
-        """,
-        "tests/check_a.py": module("""
-            def test_fails():
-                pytest.raises(ValueError, toy.same)
-                assert False
-
-            @pytest.mark.unknown
-            def test_fixture(size):
-                assert "TOY_SECRET" not in os.environ
-                toy.warn()
-                open(__file__ + ".litter", "w").close()
-                pytest.raises(ValueError, toy.check, size + open("tests/data.txt").read())
-
-            @pytest.mark.slow
-            def test_slow():
-                pytest.raises(ValueError, toy.check)
-        """),
-        "tests/data.txt": "0",
-        "tests/check_ignored.py": raising(ignored="toy.check()"),
-        "tests/test_other.py": raising(other="toy.check()"),
+    assert suite.coverage.unchanged == 2
+    missed = not_run(suite)
+    assert {case: side for case, (side, _) in missed.items()} == {
+        "test_d": "both",
+        "tests/test_b.py": "both",
     }
-    write(project, PROJECT | files)
-    before = contents(project)
-    suite = compared(files)
+    assert all(reason.startswith("It crashes") for _, reason in missed.values())
 
-    assert told(suite) == {"test_fails": SAME, "test_fixture": ("Bad size 70", "Bad size")}
-    assert not_run(suite) == {}
-    assert contents(project) == before
+
+def test_a_new_endless_recursion_is_seen(compared):
+    [(change, _, _)] = compared({"tests/test_a.py": raising(a="toy.recurse()")}).changes
+    assert (change.grade, change.after.type) == ("worse", "RecursionError")
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_only_slow_tests_that_look_for_nothing_are_left_out(compared, monkeypatch, workers):
+    monkeypatch.setattr(session, "SPARE_SECONDS", 0)
+    quiet = "".join(f"def test_{n}():\n    toy.time.sleep(0.1)\n" for n in range(5))
+    files = {"tests/test_a.py": HEAD + quiet + raising(last="toy.check()")}
+
+    suite = compared(files, workers=workers)
+    assert (told(suite), suite.coverage.left_out) == ({"test_last": SIZE}, 4)
+    assert compared(files, workers=workers, all_tests=True).coverage.left_out == 0
 
 
 @pytest.mark.parametrize("mode", ["prepend", "importlib"])
 @pytest.mark.parametrize("top", ["", "src/"])
 def test_tests_inside_the_package_get_the_sides_library(compared, sides, tmp_path, top, mode):
+    beside = f"open(os.path.dirname(toy.__file__) + '/../{'../' * bool(top)}data.txt').read()"
     tests = {
         "pytest.ini": f"[pytest]\naddopts = --import-mode={mode}\npythonpath = {top or '.'}",
+        "data.txt": "5",
         f"{top}toy/__init__.py": "raise SystemExit('the checkout')",
         f"{top}toy/added.py": "",
-        f"{top}toy/core_test.py": "from . import check\n" + raising(a="check()"),
+        f"{top}toy/core_test.py": "from . import check\n" + raising(a=f"check({beside})"),
         f"{top}toy/added_test.py": "import toy.added\n" + raising(b="toy.check()"),
         f"{top}toy/tests/__init__.py": "",
         f"{top}toy/tests/sizes.py": "SIZE = 8",
         f"{top}toy/tests/test_c.py": "from .sizes import SIZE\n" + raising(c="toy.check(SIZE)"),
     }
     [installed] = (tmp_path / "old").glob("lib/*/site-packages/toy")
-    (installed / "core_test.py").write_text("raise SystemExit('the installed test')")
+    for name in ("core_test.py", "former_test.py"):
+        (installed / name).write_text("def test_a(): pass\nraise SystemExit('the installed test')")
     suite = compared(tests, path=f"{top}toy", base={})
 
-    assert told(suite) == {"test_a": SIZE, "test_c": ("Bad size 8", "Bad size")}
-    assert list(not_run(suite)) == [f"{top}toy/added_test.py"]
-    assert suite.pairs[0].old.raw.exceptions[0].frames[-1].file == str(installed / "__init__.py")
-    assert {path.name for path in installed.iterdir()} <= {
-        *("__init__.py", "core_test.py", "__pycache__")
+    assert told(suite) == {
+        "test_a": ("Bad size 5", "Bad size"),
+        "test_c": ("Bad size 8", "Bad size"),
     }
+    assert list(not_run(suite)) == [f"{top}toy/added_test.py"]
+    assert suite.changes[0][1].raw.exceptions[0].frames[-1].file == str(installed / "__init__.py")
 
 
-def test_an_editable_install_leaves_no_bytecode_in_the_checkout(compared, project, tmp_path):
-    [installed] = (tmp_path / "new").glob("lib/*/site-packages/toy")
-    write(project, {"pyproject.toml": "", "tests/test_a.py": raising(a="toy.check()")})
-    installed.rename(project / "toy")
-    installed.with_suffix(".pth").write_text(str(project))
-    before = contents(project)
-
-    assert told(compared({}, base={})) == {"test_a": SIZE}
-    assert contents(project) == before
-
-
-def test_only_what_changed_is_run_again(compared, tmp_path):
-    log = tmp_path / "log"
-    conftest = f"import toy\nprint(toy.NEW, file=open({str(log)!r}, 'a'), flush=True)"
-    files = {"tests/conftest.py": conftest, "tests/test_a.py": raising(a="toy.check()")}
-
-    def started(more):
-        log.write_text("")
-        assert told(compared(files | more, cached=True)) == {"test_a": SIZE}
-        return set(log.read_text().split())
-
-    assert started({}) == {"False", "True"}
-    assert started({"toy/__init__.py": "# the checkout's library is no part of the tests"}) == set()
-    [installed] = (tmp_path / "new").glob("lib/*/site-packages/toy/__init__.py")
-    installed.write_text(installed.read_text() + "# edited")
-    assert started({}) == {"True"}
-    assert started({"tests/data.txt": "new"}) == {"False", "True"}
+def test_a_library_file_from_elsewhere_is_noticed(compared, project):
+    conftest = f"""
+        import importlib.util, sys
+        spec = importlib.util.spec_from_file_location("toy", {str(project / "toy/__init__.py")!r})
+        sys.modules["toy"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["toy"])
+    """
+    files = {"conftest.py": conftest, "tests/test_a.py": raising(a="toy.check()")}
+    suite = compared(files | {"toy/__init__.py": "def check(): raise ValueError"})
+    assert suite.coverage.strays == [str(project / "toy/__init__.py")]
 
 
-def test_a_conftest_that_fails_on_one_side_stops_all_and_says_so(compared):
-    files = {"tests/conftest.py": "from toy import _private", "tests/test_a.py": raising(a="1")}
-    suite = compared(files, base={})
+class TestCache:
+    @pytest.fixture
+    def started(self, compared, tmp_path):
+        """The sides on which a test that passes on both has run."""
+        log = tmp_path / "log"
+        note = f"print(toy.NEW, file=open({str(log)!r}, 'a'), flush=True)"
+        test = raising(a=f"{note}; os.environ.get('GITHUB_JOB'); toy.same()")
 
-    [(side, reason)] = not_run(suite).values()
-    assert not suite.pairs and side == "new" and "cannot import name '_private'" in reason
+        def run(more=None):
+            log.write_text("")
+            suite = compared({"tests/test_a.py": test} | (more or {}), cached=True)
+            assert (told(suite), suite.coverage.unchanged) == ({}, 1)
+            return set(log.read_text().split())
+
+        assert run() == {"False", "True"}
+        return run
+
+    def test_only_what_changed_is_run_again(self, started, tmp_path):
+        assert started({"toy/__init__.py": "# no part of the tests"}) == set()
+        [installed] = (tmp_path / "new").glob("lib/*/site-packages/toy/__init__.py")
+        installed.write_text(installed.read_text() + "# edited")
+        assert started() == {"True"}
+        assert started({"tests/data.txt": "new"}) == {"False", "True"}
+
+    def test_a_variable_counts_unless_it_only_names_the_run(self, started, monkeypatch):
+        monkeypatch.setenv("GITHUB_RUN_ID", "1234")
+        assert started() == set()
+        for name in ("PGHOST", "GITHUB_JOB"):  # one that compiled code reads, and one that is named
+            monkeypatch.setenv(name, "other")
+            assert started() == {"False", "True"}
+
+    def test_a_damaged_file_decides_nothing(self, started, tmp_path):
+        entry, _ = (tmp_path / "cache/results").glob("*.json")
+        entry.write_text(entry.read_text().replace("Always this", "Always that"))
+        for bytecode in tmp_path.glob("*/lib/*/site-packages/toy/__pycache__/*"):
+            bytecode.write_bytes(bytecode.read_bytes()[:100])
+        assert len(started()) == 1
+
+    @pytest.mark.parametrize("stop", ["assert False", "pytest.skip()"])
+    def test_a_test_that_stopped_early_is_run_again(self, compared, tmp_path, stop):
+        service = tmp_path / "service"
+        test = f"""
+            def test_a():
+                if not os.path.exists({str(service)!r}):
+                    {stop}
+                pytest.raises(ValueError, toy.check)
+        """
+        files = {"tests/test_a.py": module(test) + raising(b="toy.same()")}
+        assert told(compared(files, cached=True)) == {}
+        service.touch()
+        assert told(compared(files, cached=True)) == {"test_a": SIZE}
 
 
 @pytest.mark.parametrize(
-    ("path", "settings", "words"),
+    ("path", "options", "words"),
     [
         ("absent", {}, "don't exist"),
         ("pyproject.toml", {}, "holds no Python file"),
-        ("tests", {}, "expects an error or a warning"),
+        ("tests", {"arguments": ["-k", "other"]}, "finds no test to run"),
         ("tests", {"runner": "docker"}, "doesn't run in containers"),
     ],
 )
-def test_a_wrong_call_is_refused(compared, path, settings, words):
+def test_a_wrong_call_is_refused(compared, path, options, words):
     with pytest.raises(UsageError, match=words):
-        compared({"tests/test_a.py": "def test_a(): pass"}, path, **settings)
-
-
-def test_the_command_grades_a_checkout_by_its_own_tests(errdiff, checkout):
-    test = (
-        "import pytest, toylib\ndef test_add():\n    pytest.raises(ValueError, toylib.add, [1], [])"
-    )
-    write(checkout, {"tests/test_add.py": test})
-    command = "compare", "toylib==1.0", checkout, "--tests", checkout / "tests", "--format=json"
-    run = errdiff(*command)
-
-    assert run.code == 1
-    assert [(c["case"], c["grade"]) for c in run.json["changes"]] == [
-        ("tests/test_add.py::test_add", "worse")
-    ]
-    edit(checkout, 'f"Lengths differ: {len(left)} and {len(right)}"')
-    run = errdiff(*command)
-    assert (run.code, run.json["tests"]["unchanged"]) == (0, 1)
+        compared({"tests/test_a.py": "def test_a(): pass"}, path, **options)
 
 
 @pytest.mark.slow
-def test_the_oldest_python_gets_a_pytest_of_its_own(project):
-    test = (
-        "import pytest, numpy\ndef test_a():\n    pytest.raises(TypeError, numpy.eye(2).reshape, 3)"
-    )
-    write(project, {"tests/test_a.py": test})
-    sides = catalog.choose(["tf-1.0", "tf-1.15"])
-    suite = compare_tests(*sides, [project / "tests"], Settings())
-
-    assert told(suite) == {"test_a": ("cannot reshape array of size 4 into shape (3,)",) * 2}
+def test_the_oldest_python_gets_a_pytest_of_its_own(compared, make_sides):
+    [environment] = catalog.choose(["tf-1.0"])
+    tests = """
+        def test_a():
+            with pytest.raises(ValueError, match="3"):
+                toy.check()
+            pytest.raises(TypeError, int, [])
+            toy.warn()
+    """
+    suite = compared({"tests/test_a.py": module(tests)}, sides=make_sides(environment))
+    assert told(suite) == {"test_a": SIZE, "test_a (block 3)": WARNED}

@@ -68,7 +68,7 @@ def test_it_says_what_it_saw_and_tells_one_change_once(compared):
     text = compared("--tests=project/tests", **edits)
     assert text.code == 1
     assert text.out.splitlines()[0].endswith(
-        "1 worse, 2 of 42 test blocks unchanged. "
+        "1 worse, 2 of 42 messages in tests unchanged. "
         "2 error statements changed: 1 was run, 1 was not. In all, 2 of 3 were reached."
     )
     assert "test_size[100], and 39 more (40 in all)\n  raised at toy/__init__.py:13" in text.out

@@ -34,7 +34,7 @@ def frozen_copy(source: Path) -> Path:
         if version and (repository := _git(source, "rev-parse", "--absolute-git-dir")):
             (folder / ".git").write_text(f"gitdir: {repository}")
 
-    store.ensure(folder, str(source), fill)
+    store.ensure(folder, str(source), fill, is_compared=True)
     return folder if is_folder else folder / source.name
 
 

@@ -26,9 +26,7 @@ _ADDRESS = re.compile(r"[\w+]+://")
 
 def installable(text: str) -> Requirement:
     """A bare word is a package's name even beside a folder of that name, as it is for pip."""
-    parts = _EXTRAS.fullmatch(text)
-    assert parts
-    place, extras = parts[1], parts[2] or ""
+    place, extras = without_extras(text)
     if revision := revision_named(place):
         return _at(text, _project(frozen_revision(*revision), place), extras)
     if (not _ADDRESS.match(text) and not text.endswith(_ARCHIVES)) or " @ " in text:
@@ -42,9 +40,16 @@ def installable(text: str) -> Requirement:
     return Requirement(f"{_ask_uv(text, place)}{extras} @ {place}")
 
 
+def without_extras(text: str) -> tuple[str, str]:
+    """And those, in their brackets."""
+    parts = _EXTRAS.fullmatch(text)
+    assert parts
+    return parts[1], parts[2] or ""
+
+
 def checkout_named(text: str) -> Path | None:
     """The user's own folder, of which `installable` gives a copy."""
-    place = _EXTRAS.sub(r"\1", text, count=1)
+    place, _ = without_extras(text)
     if revision := revision_named(place):
         return revision[0]
     with contextlib.suppress(InvalidRequirement):

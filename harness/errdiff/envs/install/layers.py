@@ -1,5 +1,6 @@
 """Installing packages into folders of their own, which are named by their content."""
 
+import base64
 import importlib.metadata
 import shutil
 import tempfile
@@ -28,14 +29,22 @@ def layer_of(
     top = paths.cache() / "layers"
     with store.writing(top, doing), tempfile.TemporaryDirectory(prefix=".", dir=top) as scratch:
         target = Path(scratch, "site")
-        stand_ins = [_stand_in(target, *package) for package in (present or {}).items()]
-        command = ["pip", "install", "--python", str(python), "--target", str(target), "-r", "-"]
-        uv(doing, *command, *options, stdin="\n".join(requirements))
-        for folder in stand_ins:
-            shutil.rmtree(folder, ignore_errors=True)
+        listed = "\n".join(requirements)
 
-        folder = top / digest(list(_contents(target)), 32)
-        store.ensure(folder, doing, lambda downloads: target.rename(folder))
+        def install(downloads: Path | None = None) -> dict[str, str]:
+            shutil.rmtree(target, ignore_errors=True)
+            stand_ins = [_stand_in(target, *package) for package in (present or {}).items()]
+            command = ["pip", "install", "--python", str(python), "--target", str(target)]
+            uv(doing, *command, "-r", "-", *options, stdin=listed, downloads=downloads)
+            for folder in stand_ins:
+                shutil.rmtree(folder, ignore_errors=True)
+            return dict(_contents(target))
+
+        contents = install()
+        if not _is_as_recorded(target, contents):  # the installer's own cache is damaged
+            contents = install(Path(scratch))
+        folder = top / digest(list(contents.items()), 32)
+        store.ensure(folder, doing, lambda downloads: target.rename(folder), is_compared=True)
     found = list(importlib.metadata.distributions(path=[str(folder)]))
     packages: dict[str, str] = {canonicalize_name(each.name): each.version for each in found}
     # Compiled code may count on its place, and .pth files are read only in site-packages.
@@ -58,3 +67,14 @@ def _contents(target: Path) -> Iterator[tuple[str, str]]:
         is_note = path.parent.suffix == ".dist-info" and path.name in _INSTALLERS_NOTES
         if path.is_file() and not is_note:
             yield str(path.relative_to(target)), file_digest(path)
+
+
+def _is_as_recorded(target: Path, contents: Mapping[str, str]) -> bool:
+    """By the hashes in the wheels themselves."""
+    for distribution in importlib.metadata.distributions(path=[str(target)]):
+        for file in distribution.files or ():
+            if file.hash and file.hash.mode == "sha256" and (found := contents.get(str(file))):
+                recorded = base64.urlsafe_b64decode(f"{file.hash.value}==").hex()
+                if file.suffix == ".py" and found != recorded:
+                    return False
+    return True

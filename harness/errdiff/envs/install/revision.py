@@ -35,7 +35,8 @@ def frozen_revision(checkout: Path, revision: str) -> Path:
     version = git.text(top, "describe", "--tags", "--always", "--long", commit)
     submodules = _submodules(top, commit)
     folder = paths.cache() / "sources" / digest([os.fsencode(top), commit, version, submodules], 32)
-    store.ensure(folder, f"{checkout}@{revision}", lambda downloads: _export(top, commit, folder))
+    label = f"{checkout}@{revision}"
+    store.ensure(folder, label, lambda downloads: _export(top, commit, folder), is_compared=True)
     return folder / git.text(checkout, "rev-parse", "--show-prefix")
 
 

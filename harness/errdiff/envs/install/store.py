@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,13 +21,18 @@ MANIFEST = "errdiff-manifest.json"
 held_locks: ContextVar[tuple[int, ...]] = ContextVar("held_locks", default=())
 
 
-def ensure(folder: Path, label: str, fill: Callable[[Path], object]) -> None:
-    """Unless `folder` is whole, call `fill` with the folder to keep its downloads in."""
+def ensure(
+    folder: Path, label: str, fill: Callable[[Path], object], *, is_compared: bool = False
+) -> None:
+    """Unless `folder` is whole, call `fill` with the folder to keep its downloads in.
+
+    A file is known by its size. Code that `is_compared` is known by its content, too.
+    """
     if is_whole(folder):
         return
     with writing(folder.parent, label), exclusive(folder, label):
         if not is_whole(folder):
-            _rebuild(folder, label, fill)
+            _rebuild(folder, label, fill, is_compared)
 
 
 @contextmanager
@@ -42,7 +48,7 @@ def writing(top: Path, label: str) -> Iterator[None]:
         ) from None
 
 
-def _rebuild(folder: Path, label: str, fill: Callable[[Path], object]) -> None:
+def _rebuild(folder: Path, label: str, fill: Callable[[Path], object], is_compared: bool) -> None:
     downloads = paths.cache() / "downloads"
     if is_built(folder):
         progress.say(f"{label}: files are missing or damaged, so it is built again")
@@ -52,7 +58,7 @@ def _rebuild(folder: Path, label: str, fill: Callable[[Path], object]) -> None:
     try:
         fill(downloads)
         draft = folder / f"{MANIFEST}.tmp"
-        draft.write_text(json.dumps(dict(_file_sizes(folder))))
+        draft.write_text(json.dumps(dict(_marks(folder, is_compared))))
         draft.replace(folder / MANIFEST)
     except BaseException:
         remove(folder)
@@ -85,8 +91,8 @@ def is_built(folder: Path) -> bool:
 
 def is_whole(folder: Path) -> bool:
     try:
-        sizes: dict[str, int] = json.loads((folder / MANIFEST).read_bytes())
-        return all(os.lstat(f"{folder}/{name}").st_size == size for name, size in sizes.items())
+        marks: dict[str, int | str] = json.loads((folder / MANIFEST).read_bytes())
+        return all(_mark(f"{folder}/{name}", type(m) is str) == m for name, m in marks.items())
     except (OSError, ValueError):
         return False
 
@@ -97,9 +103,14 @@ def remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _file_sizes(folder: Path) -> Iterator[tuple[str, int]]:
+def _marks(folder: Path, is_compared: bool) -> Iterator[tuple[str, int | str]]:
     for parent, _, names in os.walk(folder):
         for name in names:
             if not name.endswith(".pyc"):  # Python rewrites these at will
                 path = os.path.join(parent, name)
-                yield path.removeprefix(f"{folder}/"), os.lstat(path).st_size
+                is_read = is_compared and name.endswith(".py") and os.path.isfile(path)
+                yield path.removeprefix(f"{folder}/"), _mark(path, is_read)
+
+
+def _mark(path: str, is_read: bool) -> int | str:
+    return f"{zlib.crc32(Path(path).read_bytes()):x}" if is_read else os.lstat(path).st_size

@@ -41,7 +41,7 @@ class LocalRunner:
         if isinstance(environment, Locked) and environment.disposable:
             self._resources.enter_context(eviction.held(environment))
         installation = self._installations[environment.name] = installed(environment)
-        self._compile_caches[environment.name] = self._claim_compile_cache(installation)
+        self._compile_caches[environment.name] = caches.for_compiled(installation, self._resources)
         if isinstance(environment, Locked) and environment.moving:
             eviction.discard_superseded(environment)
 
@@ -98,20 +98,15 @@ class LocalRunner:
         return Setup(installation.python, settings, links, modules)
 
     def _variables(self, job: Job, installation: Installation) -> dict[str, str]:
-        python = installation.python
         elsewhere = os.defpath if installation.build else os.environ.get("PATH", os.defpath)
-        # The base interpreter's folder has a locked environment's compiler.
-        settings = {"PATH": _search_path(python.parent, python.resolve().parent, elsewhere)}
-        if installation.user_base:
-            settings["PYTHONUSERBASE"] = installation.user_base
-        if (
-            self._settings.gpu
-        ):  # the caller's own folders may hold the driver, or its interpreter's CUDA
-            callers = os.environ.get("LD_LIBRARY_PATH")
-            settings["LD_LIBRARY_PATH"] = _search_path(*cuda.library_folders(python), callers)
+        settings = variables.to_start(installation, elsewhere)
+        if self._settings.gpu:
+            # The caller's own folders may hold the driver, or its interpreter's CUDA.
+            folders = *cuda.library_folders(installation.python), os.environ.get("LD_LIBRARY_PATH")
+            settings["LD_LIBRARY_PATH"] = variables.search_path(*folders)
         settings |= variables.for_job(job)
-        if folders := [*installation.in_front, *self._pytest_for(job)]:
-            settings["PYTHONPATH"] = _search_path(settings.get("PYTHONPATH"), *folders)
+        if in_front := [*installation.in_front, *self._pytest_for(job)]:
+            settings["PYTHONPATH"] = variables.search_path(settings.get("PYTHONPATH"), *in_front)
         return settings
 
     def _pytest_for(self, job: Job) -> list[Path]:
@@ -122,18 +117,3 @@ class LocalRunner:
             folder, _ = supply_pytest(job.environment, Path(scratch, "pytest"))
             self._pytests[job.environment.name] = folder
         return [self._pytests[job.environment.name]]
-
-    def _claim_compile_cache(self, installation: Installation) -> Path:
-        """One per build and worker: a cache shared by two releases replays the other's message."""
-        if installation.build:
-            with contextlib.suppress(OSError):
-                top = paths.cache() / "compiled" / installation.build
-                return top / str(caches.claim_slot(top, self._resources))
-        scratch = tempfile.TemporaryDirectory(
-            prefix="errdiff-compiled-", ignore_cleanup_errors=True
-        )
-        return Path(self._resources.enter_context(scratch))
-
-
-def _search_path(*folders: Path | str | None) -> str:
-    return os.pathsep.join(str(folder) for folder in folders if folder)

@@ -79,7 +79,7 @@ def parse_reply(line: bytes, secrets: Sequence[str] = ()) -> Reply:
         return Reply()  # something that the interpreter printed as it started
     if not isinstance(content, dict):
         return Reply()
-    reply = msgspec.convert(_without(secrets, content) if secrets else content, Reply)
+    reply = msgspec.convert(without_secrets(secrets, content) if secrets else content, Reply)
     if reply.fault:
         raise UnavailableError(
             f"The script could not be run, because {reply.fault}",
@@ -100,11 +100,11 @@ def memory_limit() -> int:
     return int(megabytes) * 2**20
 
 
-def _without(secrets: Sequence[str], content: Any) -> Any:
+def without_secrets(secrets: Sequence[str], content: Any) -> Any:
     if isinstance(content, dict):
-        return {key: _without(secrets, value) for key, value in content.items()}
+        return {key: without_secrets(secrets, value) for key, value in content.items()}
     if isinstance(content, list):
-        return [_without(secrets, value) for value in content]
+        return [without_secrets(secrets, value) for value in content]
     for secret in secrets if isinstance(content, str) else ():
         content = content.replace(f"{secret}@", "<secret>@")
         if len(secret) >= 8:  # a shorter one could be any word

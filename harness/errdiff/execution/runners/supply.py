@@ -28,14 +28,17 @@ def lacks_pytest(job: Job) -> bool:
     return is_wanted and "pytest" not in job.environment.packages and "pytest" in case.imported()
 
 
-def supply_pytest(side: Environment, folder: Path) -> tuple[Path, object]:
-    """The folder that has it, which may be `folder`; and what is in there, as plain data."""
+def supply_pytest(side: Environment, folder: Path, wanted: str = "pytest") -> tuple[Path, object]:
+    """The folder that has it, which may be `folder`; and what is in there, as plain data.
+
+    `wanted` may also be a plugin that errdiff depends on.
+    """
     if side.python and Version(side.python.rstrip("+")) < _OWN_PYTEST_NEEDS:
-        layer = _installed_for(side)
+        layer = _installed_for(side, wanted)
         return layer, layer.name
     folder.mkdir()
     present = by_main_name(side.packages)
-    own = [each for each in _with_dependencies("pytest") if main_name(each.name) not in present]
+    own = [each for each in _with_dependencies(wanted) if main_name(each.name) not in present]
     for distribution in own:
         for top in {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}:
             with contextlib.suppress(FileExistsError):
@@ -51,14 +54,14 @@ def _with_dependencies(name: str) -> Iterator[importlib.metadata.Distribution]:
             yield from _with_dependencies(requirement.name)
 
 
-def _installed_for(side: Environment) -> Path:
-    doing = f"{side.name}: installing pytest beside it"
+def _installed_for(side: Environment, wanted: str) -> Path:
+    doing = f"{side.name}: installing {wanted} beside it"
     with progress.step(doing), tempfile.NamedTemporaryFile("w", suffix=".txt") as pins:
         # The side's packages come first on the import path, so pytest has to suit them.
         pins.writelines(f"{name}=={version}\n" for name, version in side.packages.items())
         pins.flush()
         python = installed(side).python
-        attempt = partial(layer_of, doing, python, ["pytest"], present=side.packages)
+        attempt = partial(layer_of, doing, python, [wanted], present=side.packages)
         with contextlib.suppress(InstallerError):
             return attempt(["-c", pins.name, "--offline"]).folder
         return attempt(["-c", pins.name]).folder

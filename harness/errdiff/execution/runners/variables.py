@@ -3,19 +3,20 @@
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from errdiff.envs.install.installation import Installation
 from errdiff.execution.job import Job
 from errdiff.libraries import BACK_ENDS, LIBRARIES
 from errdiff.support import progress
 
-_FIXED = {
-    "LANG": "C.UTF-8",
+STEADYING = {
     "PYTHONHASHSEED": "0",
     "PYTHONUNBUFFERED": "1",  # or a crash would lose the last output
-    "TZ": "UTC",
     **{name: value for library in LIBRARIES for name, value in library.variables.items()},
 }
+_FIXED = {"LANG": "C.UTF-8", "TZ": "UTC", **STEADYING}
 _ON_CPU = {"CUDA_VISIBLE_DEVICES": "-1"}
 _ON_GPU = {
     "CUDA_CACHE_MAXSIZE": str(2**31),  # room for all of a library's kernels
@@ -44,6 +45,19 @@ def for_job(job: Job) -> dict[str, str]:
         if library.gpu:
             of_device |= library.gpu.variables if job.on_gpu else library.gpu.on_cpu
     return _FIXED | of_device | passed | job.variables
+
+
+def to_start(installation: Installation, other_programs: str) -> dict[str, str]:
+    python = installation.python
+    # The base interpreter's folder has a locked environment's compiler.
+    settings = {"PATH": search_path(python.parent, python.resolve().parent, other_programs)}
+    if installation.user_base:
+        settings["PYTHONUSERBASE"] = installation.user_base
+    return settings
+
+
+def search_path(*folders: Path | str | None) -> str:
+    return os.pathsep.join(str(folder) for folder in folders if folder)
 
 
 def mention_ignored() -> None:

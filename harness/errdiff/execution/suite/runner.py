@@ -1,112 +1,113 @@
-"""Running the tests on each side: all together, or some alone. What is cached isn't run."""
+"""Running a project's tests on a side: past crashes and hangs, and not what is cached."""
 
 import contextlib
+import dataclasses
+import os
+import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
 from errdiff.envs.environment import Environment
-from errdiff.execution.pool import Pool
+from errdiff.execution import cache
 from errdiff.execution.settings import Settings
-from errdiff.execution.suite.project import Project
-from errdiff.execution.suite.records import FileRun, SuiteRun, TestRun, Trouble
-from errdiff.execution.suite.sessions import Task, run_tasks
+from errdiff.execution.suite import variables
+from errdiff.execution.suite.project import Project, Staged, importable, may_be_library, stage
+from errdiff.execution.suite.records import WHOLE_SUITE, Choice, SuiteRun, Trouble, file_of
+from errdiff.execution.suite.session import Options, run_session
 from errdiff.execution.suite.sides import ReadySide, make_ready
+from errdiff.support import progress
 from errdiff.support.errors import UnavailableError, UsageError
-from errdiff.support.files import replace_text
+from errdiff.support.files import read_bytes
 from errdiff.support.plural import plural
 
 
-class _Known(Struct):
-    """One side's entry in the cache of results."""
-
-    together: SuiteRun = msgspec.field(default_factory=SuiteRun)
-    forked: dict[str, TestRun] = {}
-    fresh: dict[str, TestRun] = {}
-
-
+@dataclass
 class SuiteRunner:
-    """Its methods return a value for each side, in their order."""
+    """It runs one side at a time, since the two may share a database or a port."""
 
-    def __init__(self, pool: Pool, sides: Sequence[ReadySide], folder: Path, timeout: float):
-        self._pool, self._sides, self._folder, self._timeout = pool, sides, folder, timeout
-        self._known = [_load(side.entry) for side in sides]
-        self.seconds = 0.0  # that the tests took themselves; cached ones took none
+    sides: list[ReadySide]
+    trees: list[Staged]  # of the projects that it was given
+    options: Options
+    is_cached: bool
+    seconds: float = 0.0  # that the tests took themselves; cached ones took none
 
-    def together(self) -> list[SuiteRun]:
-        runs = [known.together for known in self._known]
-        tasks = {
-            index: Task(side=side.environment, setting=side.setting, known=runs[index].files)
-            for index, side in enumerate(self._sides)
-            if not runs[index].is_complete
-        }
-        doing = f"Running the tests on {' and '.join(t.side.name for t in tasks.values())}"
-        for index, run in zip(tasks, self._run(list(tasks.values()), doing), strict=True):
-            run.files |= runs[index].files
-            runs[index] = run
-            self._known[index].together = _lasting(run)
-            self._save(index)
-        return runs
+    def first(self, side: ReadySide, tests: Staged, choice: Choice, doing: str) -> SuiteRun:
+        """Only what passed is taken from the cache. The rest may be the doing of a service."""
+        entry = self._entry(side, tests, choice)
+        known = cache.read(entry, SuiteRun) if entry else None
+        if known is None:
+            run = self.anew(side, tests, choice, doing)
+        else:
+            rest = _rest(known, choice)
+            rest = replace(rest, files=(*(rest.files or ()), *map(file_of, known.troubles)))
+            known.troubles.clear()
+            run = self.anew(side, tests, rest, doing, known) if rest.files else known
+        if entry and WHOLE_SUITE not in run.troubles and not run.strays:
+            held = {name: test for name, test in run.tests.items() if test.holds}
+            troubles = dict.fromkeys(run.troubles, Trouble("unstarted"))
+            cache.write(entry, replace(run, tests=held, troubles=troubles))
+        return run
 
-    def alone(self, tests: Collection[str], *, forks: bool) -> list[dict[str, TestRun]]:
-        """Each test in a fork of a process that has run none, or in a fresh interpreter."""
-        stores = [known.forked if forks else known.fresh for known in self._known]
-        found = [{test: store[test] for test in tests if test in store} for store in stores]
-        tasks: list[tuple[int, Task]] = []
-        for index, side in enumerate(self._sides):
-            wanted = [test for test in tests if test not in found[index]]
-            for group in filter(None, [wanted] if forks else [[test] for test in wanted]):
-                only = _by_file(group)
-                setting = side.setting
-                tasks.append(
-                    (index, Task(side=side.environment, setting=setting, only=only, forks=forks))
-                )
-        doing = f"Confirming {plural(len(tests), 'test')}, each alone"
-        doing += "" if forks else " in a fresh interpreter"
-        for (index, task), run in zip(tasks, self._run([t for _, t in tasks], doing), strict=True):
-            ran = run.tests
-            for file, names in (task.only or {}).items():
-                for test in names:
-                    found[index][test] = ran.get(test) or TestRun(trouble=_why_not(run, file))
-        for index in {index for index, _ in tasks}:
-            stores[index] |= {n: run for n, run in found[index].items() if not run.may_be_chance}
-            self._save(index)
-        return found
+    def anew(
+        self,
+        side: ReadySide,
+        tests: Staged,
+        choice: Choice,
+        doing: str,
+        run: SuiteRun | None = None,
+    ) -> SuiteRun:
+        run = run or SuiteRun()
+        known = set(run.tests)
+        # Starting xdist's workers costs more than a few tests do.
+        is_few = choice.only is not None and (self.options.workers or 0) > 1
+        options = dataclasses.replace(self.options, workers=1) if is_few else self.options
+        with progress.step(f"{doing} on {side.name}", lambda: plural(len(run.tests), "test")):
+            _run_to_the_end(side, tests, choice, options, run)
+        run.left_out -= run.tests.keys()
+        self.seconds += sum(test.seconds for name, test in run.tests.items() if name not in known)
+        return run
 
-    def _run(self, tasks: Sequence[Task], doing: str) -> list[SuiteRun]:
-        runs = run_tasks(self._pool, tasks, self._folder, self._timeout, doing) if tasks else []
-        self.seconds += sum(test.seconds for run in runs for test in run.tests.values())
-        return runs
-
-    def _save(self, index: int) -> None:
-        # A cache that can't be written costs time, and no result.
-        if entry := self._sides[index].entry:
-            with contextlib.suppress(UnavailableError, OSError):
-                replace_text(entry, msgspec.json.encode(self._known[index]).decode())
+    def _entry(self, side: ReadySide, tests: Staged, choice: Choice) -> Path | None:
+        if not self.is_cached or side.content is None:
+            return None
+        files = sorted((os.fsencode(name), digest) for name, digest in tests.digests.items())
+        settings = ascii([variables.deciding(tests.quoted), self.options, tests.paths])
+        return cache.entry_for([side.content, side.places, side.suspects, files, settings, choice])
 
 
 @contextlib.contextmanager
 def suite_runner(
-    environments: Sequence[Environment], project: Project, settings: Settings, timeout: float
+    environments: Sequence[Environment],
+    projects: Sequence[Project],
+    modules: Collection[str],
+    options: Options,
+    settings: Settings,
 ) -> Iterator[SuiteRunner]:
-    # Sessions share a folder, which containers don't have.
+    """`modules` are known to be the library's. So is whatever a project and a side both have."""
     refuse_containers(settings)
-    # A session is no result to keep, and its conftests have to run before any import.
-    for_sessions = replace(settings, cached=False, cold=True, keep=None)
-    with (
-        tempfile.TemporaryDirectory(prefix="errdiff-suite-") as name,
-        Pool(for_sessions) as pool,
-    ):
-        folder = Path(name)
-        sides = make_ready(
-            pool, environments, project, folder, cached=settings.cached, conditions=timeout
-        )
-        yield SuiteRunner(pool, sides, folder, timeout)
+    if sys.platform == "win32":
+        raise UnavailableError("`--tests` doesn't run on Windows itself", "run errdiff in WSL")
+    known = set(filter(may_be_library, modules))
+    candidates = [importable(project, known) for project in projects]
+    names = sorted(known.union(*candidates))
+    needs_xdist = (options.workers or 0) > 1
+    with contextlib.ExitStack() as resources:
+        home = projects[-1].home
+        sides = [make_ready(side, names, home, needs_xdist, resources) for side in environments]
+        # Where only one side has a module, the other must not get the checkout's in its place.
+        library = [name for name in names if any(side.places[name] for side in sides)]
+        folder = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="errdiff-suite-")))
+        trees = [
+            stage(project, {n: found[n] for n in library if n in found}, folder / str(number))
+            for number, (project, found) in enumerate(zip(projects, candidates, strict=True))
+        ]
+        suspects = _uninstalled_changes(trees[0], trees[-1])
+        sides = [side.with_library(library, suspects) for side in sides]
+        yield SuiteRunner(sides, trees, options, settings.cached)
 
 
 def refuse_containers(settings: Settings) -> None:
@@ -114,26 +115,42 @@ def refuse_containers(settings: Settings) -> None:
         raise UsageError("`--tests` doesn't run in containers", "leave out `--runner docker`")
 
 
-def _load(entry: Path | None) -> _Known:
-    try:
-        return msgspec.json.decode(entry.read_bytes(), type=_Known) if entry else _Known()
-    except (OSError, msgspec.DecodeError):
-        return _Known()
+def _uninstalled_changes(base: Staged, proposed: Staged) -> list[str]:
+    """Edited code with messages that no side installs. Both would run the base's copy of it."""
+    edited = (
+        file
+        for file, digest in base.digests.items()
+        if file.endswith(".py") and proposed.digests.get(file, digest) != digest
+        if not base.has_as_test(file)
+    )
+    sources = {file: read_bytes(base.folder / base.root / file) for file in edited}
+    return sorted(file for file, code in sources.items() if b"raise " in code or b"warn" in code)
 
 
-def _lasting(run: SuiteRun) -> SuiteRun:
-    files = {name: file for name, file in run.files.items() if not file.may_be_chance}
-    is_complete = run.is_complete and len(files) == len(run.files)
-    return SuiteRun(files=files, troubles=run.troubles, is_complete=is_complete)
+def _run_to_the_end(
+    side: ReadySide, tests: Staged, choice: Choice, options: Options, run: SuiteRun
+) -> None:
+    """A session that dies costs one test or file, and the next takes up the rest."""
+    while True:
+        before = len(run.tests) + len(run.troubles)
+        ending = run_session(side, tests, choice, options, run)
+        has_moved = len(run.tests) + len(run.troubles) > before
+        rest = _rest(run, choice) if ending.is_whole else choice
+        if ending.is_whole and not rest.files:
+            return
+        if ending.has_died and has_moved:
+            deadly = (node for node, trouble in run.troubles.items() if trouble.is_death)
+            choice = replace(rest, deadly=tuple(deadly))
+        elif ending.is_whole and not run.tests and (options.workers or 0) > 1:
+            # xdist refuses ids that differ between its workers, as addresses do.
+            options = dataclasses.replace(options, workers=1)
+        else:  # also where a conftest has called `pytest.exit`, which is then respected
+            run.troubles[WHOLE_SUITE] = Trouble("unstarted", ending.words)
+            return
 
 
-def _by_file(tests: Collection[str]) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for test in tests:
-        found[test.partition("::")[0]].append(test)
-    return found
-
-
-def _why_not(run: SuiteRun, file: str) -> Trouble:
-    troubles = run.files.get(file, FileRun()).troubles or run.troubles
-    return next(iter(troubles.values()), Trouble("unstarted", "it isn't collected by itself"))
+def _rest(run: SuiteRun, choice: Choice) -> Choice:
+    done = run.tests.keys() | run.left_out
+    waiting = [name for name in run.digests if name not in done]
+    files = tuple(dict.fromkeys(map(file_of, waiting)))
+    return replace(choice, files=files, leave=(*choice.leave, *done))

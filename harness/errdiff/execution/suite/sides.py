@@ -1,96 +1,126 @@
-"""Making each side ready for the tests: its library's place, pytest, and its key in the cache."""
+"""Making a side ready for the tests, and putting its library where the checkout has its own."""
 
+import contextlib
 import json
-import posixpath
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+import platform
+import subprocess
+import tempfile
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from errdiff.envs.environment import Environment
-from errdiff.execution.cache import ResultCache
-from errdiff.execution.job import Job
-from errdiff.execution.pool import Pool
-from errdiff.execution.runners import runner_for
+from errdiff.envs.environment import Environment, Overlay, variables_of
+from errdiff.envs.fingerprint import fingerprint, stamp_of
+from errdiff.envs.install.installation import installed
+from errdiff.execution.runners import caches
 from errdiff.execution.runners.supply import supply_pytest
-from errdiff.execution.suite.project import Project, importable, stage
-from errdiff.execution.suite.reading import last_words
-from errdiff.execution.suite.sessions import ending_of, probe_job
+from errdiff.execution.suite import variables
+from errdiff.execution.suite.project import Staged, is_test
+from errdiff.libraries.names import by_main_name
+from errdiff.support import paths
 from errdiff.support.errors import UnavailableError
-from errdiff.support.hashing import digest
-
-_SURVEY_SECONDS = 60
-
-_Places = dict[str, list[str]]  # by module
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReadySide:
-    environment: Environment
-    setting: dict[str, object]  # for its sessions' plans
-    entry: Path | None  # in the cache of results
+    name: str
+    python: Path
+    variables: Mapping[str, str]
+    places: Mapping[str, list[str]]  # where it has each of the library's modules
+    caches: tuple[str, ...]  # of compiled code
+    content: object  # for the key of its results; None if errdiff can't tell when that changes
+    suspects: Collection[str] = ()  # the project's files that may be a library which no side has
+
+    def with_library(self, names: Collection[str], suspects: Collection[str]) -> "ReadySide":
+        return replace(self, places={name: self.places[name] for name in names}, suspects=suspects)
 
 
 def make_ready(
-    pool: Pool,
-    environments: Sequence[Environment],
-    project: Project,
-    folder: Path,
-    *,
-    cached: bool,
-    conditions: object,
-) -> list[ReadySide]:
-    """`conditions` are whatever else may change a result, as plain data."""
-    candidates = importable(project)
-    names = ascii(["pytest", *candidates])
-    jobs = [
-        probe_job(f"survey-{number}", side, "survey", names, _SURVEY_SECONDS)
-        for number, side in enumerate(environments)
-    ]
-    surveys = _survey(pool, jobs)
-    # Where only one side has a module, the other must not get the checkout's in its place.
-    libraries = {n: parent for n, parent in candidates.items() if any(s[n] for s in surveys)}
-    tops = [posixpath.join(parent, name) for name, parent in libraries.items()]
-    staged = stage(project, tops, folder / "tests")
+    side: Environment,
+    modules: Collection[str],
+    home: Path,
+    needs_xdist: bool,
+    resources: contextlib.ExitStack,
+) -> ReadySide:
+    """`modules` may be the library's, and `home` is the user's own checkout."""
+    installation = installed(side)
+    wanted = "pytest-xdist" if needs_xdist else "pytest"
+    lent, versions = None, None
+    if wanted not in by_main_name(side.packages):
+        folder = resources.enter_context(tempfile.TemporaryDirectory(prefix="errdiff-"))
+        lent, versions = supply_pytest(side, Path(folder, "pytest"), wanted)
+    compiled = caches.for_compiled(installation, resources)
+    settings = variables.for_tests(side, installation, lent, compiled)
+    places = _survey(side.name, installation.python, settings, modules)
 
-    ready = []
-    results = ResultCache(runner_for(pool.settings)) if cached else None
-    for job, places in zip(jobs, surveys, strict=True):
-        side, beside = job.environment, folder / f"pytest-{job.case.id}"
-        supplied, version = (None, None) if places["pytest"] else supply_pytest(side, beside)
-        own = [Path(place) for name in libraries for place in places[name]]
-        setting: dict[str, object] = {
-            "tests": str(staged.folder),
-            "paths": project.paths,
-            "spare": staged.spare,
-            "libraries": [
-                {"name": name, "parent": parent, "places": places[name]}
-                for name, parent in libraries.items()
-            ],
-            "pytest": [str(supplied)] if supplied else [],
-            "imports_from_checkout": any(_is_editable(place, project, tops) for place in own),
-        }
-        # A script's key covers the installed content, the variables, the limits and the probe.
-        any_session = probe_job("suite", side, "session", "", 1)
-        entry = results.entry(any_session, "broken") if results else None
-        if entry:
-            key = digest([entry.name, staged.digest, tops, version, conditions], 64)
-            entry = entry.with_stem(key)
-        ready.append(ReadySide(side, setting, entry))
-    return ready
+    def is_in_checkout(place: str) -> bool:
+        is_installed = "-packages" in place or Path(place).is_relative_to(paths.cache())
+        return Path(place).is_relative_to(home) and not is_installed
+
+    if isinstance(side, Overlay) and side.layers:  # its own code is what was laid over
+        places = {name: [p for p in own if not is_in_checkout(p)] for name, own in places.items()}
+    if any(is_in_checkout(place) for own in places.values() for place in own):
+        settings["PYTHONDONTWRITEBYTECODE"] = "1"
+    import_path = filter(os.path.isabs, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    stamps = fingerprint(side), stamp_of(import_path)
+    content = (
+        None if None in stamps else [stamps, variables_of(side), versions, platform.platform()]
+    )
+    return ReadySide(
+        name=side.name,
+        python=installation.python,
+        variables=settings,
+        places=places,
+        caches=(str(compiled),),
+        content=content,
+    )
 
 
-def _survey(pool: Pool, jobs: Sequence[Job]) -> list[_Places]:
-    found = {}
-    for replay in pool.run(jobs):
-        ending = ending_of(replay)
-        if ending.outcome != "passes":
-            raise UnavailableError(
-                f"{replay.result.env} can't list its modules ({last_words(ending)})",
-                "check the interpreter",
-            )
-        found[replay.result.case] = json.loads(ending.stdout.splitlines()[-1])
-    return [found[job.case.id] for job in jobs]
+def link_library(side: ReadySide, tests: Staged, copy: Path) -> dict[str, object]:
+    """Returns what the probe has to know of it."""
+    links: dict[str, str] = {}
+    giving_way = {copy / name for name in tests.spare}
+
+    def link(source: Path, target: Path) -> None:
+        if target in giving_way:
+            target.unlink()
+        if not os.path.lexists(target):
+            target.symlink_to(source)
+            links[str(target)] = str(source)
+        elif source.is_dir() and target.is_dir() and not target.is_symlink():
+            for path in source.iterdir():
+                # The tests that a side has installed are not those that are to be run.
+                is_own_test = is_test(f"{path.name}/" if path.is_dir() else path.name, path)
+                if path.name != "__pycache__" and not is_own_test:
+                    link(path, target / path.name)
+
+    forbidden = [copy / file for file in side.suspects]
+    for name, parent in tests.parents.items():
+        (copy / parent).mkdir(parents=True, exist_ok=True)
+        for place in map(Path, side.places[name]):
+            link(place, copy / parent / place.name)
+        forbidden += [
+            tests.project.home / parent / name,
+            tests.project.home / parent / f"{name}.py",
+        ]
+    return {
+        "links": links,
+        "places": side.places,
+        "parents": {name: str(copy / parent) for name, parent in tests.parents.items()},
+        "forbidden": list(map(str, forbidden)),
+    }
 
 
-def _is_editable(place: Path, project: Project, tops: Sequence[str]) -> bool:
-    return any(place.resolve().with_suffix("") == project.root / top for top in tops)
+def _survey(
+    name: str, python: Path, settings: Mapping[str, str], modules: Collection[str]
+) -> dict[str, list[str]]:
+    script = paths.PACKAGE / "probe" / "suite" / "survey.py"
+    finished = subprocess.run(
+        [python, script, *modules], env=settings, cwd="/", capture_output=True, errors="replace"
+    )
+    if finished.returncode:
+        words = finished.stderr.strip().rpartition("\n")[2]
+        raise UnavailableError(f"{name} can't list its modules ({words})", "check the interpreter")
+    places: dict[str, list[str]] = json.loads(finished.stdout.splitlines()[-1])
+    return places

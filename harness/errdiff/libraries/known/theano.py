@@ -21,6 +21,7 @@ THEANO = Library(
     module="theano",
     distributions=("theano", "theano-pymc"),
     compile_cache=".theano",
+    compile_cache_flag=("THEANO_FLAGS", "base_compiledir"),
     preload=("theano.tensor",),
     wording=_WORDING,
 )
@@ -29,6 +30,7 @@ AESARA = Library(
     distributions=("aesara",),
     aliases={"aesara-nightly": "aesara"},
     compile_cache=".aesara",
+    compile_cache_flag=("AESARA_FLAGS", "base_compiledir"),
     preload=("aesara.tensor",),
     wording=_WORDING,
 )
@@ -39,6 +41,7 @@ PYTENSOR = Library(
     forebears=("theano", "theano-pymc", "aesara"),
     repository="https://github.com/pymc-devs/pytensor",
     compile_cache=".pytensor",
+    compile_cache_flag=("PYTENSOR_FLAGS", "base_compiledir"),
     preload=("pytensor.tensor", "?pytensor.link.numba.dispatch"),
     wording=_WORDING,
 )

@@ -11,7 +11,10 @@ from errdiff.model.finding import Finding, finding
 Grade = Literal["better", "worse", "mixed", "neutral"]
 Effect = Literal["gain", "loss", "none"]  # for the new side
 
-_FOR_A_PERSON = ("rewritten", "trade-off", "contradiction")
+_FOR_A_PERSON = (
+    *("rewritten", "trade-off", "contradiction"),
+    *("intended", "new-test", "other-class", "newly-told", "no-longer-told"),
+)
 # Counts of what is mentioned, which say little once the subject has changed.
 _COUNTED = ("facts",)
 # A message on another subject may be well written, and still be about the wrong thing.

@@ -40,6 +40,12 @@ def changes_between(
     old: Iterable[ErrorStatement], new: Iterable[ErrorStatement]
 ) -> list[StatementChange]:
     """In the order of files and lines. Each round pairs what the surer ones before it left."""
+    old, new = list(old), list(new)
+    shared = {*map(_place, old)} & {*map(_place, new)}
+
+    def is_one_sided(statement: ErrorStatement) -> bool:
+        return _place(statement) not in shared
+
     pairing = _Pairing(old, new)
     pairing.by(lambda s: (_message(s), _place(s), s.values, s.condition))
     pairing.by(lambda s: (_message(s), _place(s), s.values))
@@ -58,6 +64,8 @@ def changes_between(
     pairing.by(lambda s: (_place(s), s.condition))
     pairing.by_likeness(lambda s: s.has_words or None, _ALIKE_ANYWHERE)
     pairing.by(lambda s: (_place(s), _check(s)), only_if=same_condition)
+    # A function was renamed, and its check reworded.
+    pairing.by(lambda s: (s.file, s.kind, s.condition) if is_one_sided(s) and s.condition else None)
     return sorted(pairing.changes(), key=lambda c: (c.statement.file, c.statement.line))
 
 

@@ -1,9 +1,12 @@
-"""Running a library's own tests inside an environment: standard library and pytest only.
+"""Watching a project's tests as pytest runs them: standard library and pytest only.
 
-A *session* is an ordinary script of the supervisor's. It copies the tests, puts the side's library
-among them, and runs pytest. The sessions of one side share a *board*, on which they claim tests and
-write what each *block* got: a `with pytest.raises(...)`, or one of its kin.
+`plugin` is loaded with `-p`, also by xdist's workers. It follows a plan that
+`execution/suite/session.py` wrote, and each process keeps a journal of what its tests are told.
 """
 
-COPY = "project"  # the folder, in a session's working folder, that holds the tests
-SESSION_SECONDS = 600  # after this a session claims no more, so that its script has a time limit
+import re
+
+PLAN_VARIABLE = "ERRDIFF_PLAN"  # the path of the plan
+JOURNAL_FILE = "journal"
+TOLD_LIMIT = 10_000  # messages in one test
+NAMED_LIKE_TESTS = re.compile(r"(?:^|[/_])(?:unit)?test(?:s|ing)?[/_.]")

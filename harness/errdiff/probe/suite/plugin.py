@@ -1,147 +1,230 @@
-"""The pytest plugin: it lists the test files, then collects and runs those that it can claim."""
+"""The pytest plugin. It leaves tests out, and watches the others; pytest does all the rest."""
 
+import json
 import os
-import random
 import re
-import signal
 import sys
 import time
-from functools import partial
-from typing import Any, Dict, Iterator, List, Optional
+from collections import Counter
+from typing import Any, Dict, Generator, Iterator, List, Optional
 
 import pytest
 from _pytest.reports import CollectReport
 
-from . import SESSION_SECONDS, blocks, forking, picking
-from .board import COLLECTED, FILE, FINISHED, LISTING, SESSION, TEST, Board
+from ..witness import import_roots, memory_in_use
+from . import PLAN_VARIABLE, TOLD_LIMIT, configuration
+from .graft import LIBRARY, Graft
 from .journal import Journal
+from .leniency import Leniency
+from .picking import Picker
+from .watcher import Watcher
 
-_Trouble = Dict[str, str]
+_VARYING = re.compile(
+    r"0x[0-9a-fA-F]{6,}|(?<![0-9a-f])[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|\b\d{14,15}\b"
+)
+_TIME = re.compile(r"\d\d:\d\d:\d\d(?:[.,]\d+)?")
+
+
+def pytest_addoption(pluginmanager: Any) -> None:
+    """The first hook to be called, before any other plugin can import the library."""
+    with open(os.environ[PLAN_VARIABLE], encoding="utf-8") as file:
+        pluginmanager.register(Plugin(json.load(file)), "errdiff-watch")
 
 
 class Plugin:
-    def __init__(self, plan: Dict[str, Any], board: Board, name: str, copy: str) -> None:
-        self._plan, self._board, self._name, self._copy = plan, board, name, copy
-        self._retire_at = time.monotonic() + SESSION_SECONDS
-        self._picker = picking.Picker(copy)
-        self._journal = Journal(board, name, copy)
-        self._modules: Dict[str, Any] = {}
-        self._troubles: Dict[str, _Trouble] = {}  # by pytest's id
-        blocks.stand_in_everywhere(self._journal)
+    def __init__(self, plan: Dict[str, Any]) -> None:
+        self._plan, self._started = plan, int(time.time())
+        self._only = None if plan["only"] is None else set(plan["only"])
+        self._must, self._leave = set(plan["must"]), set(plan["leave"])
+        self._forgiven = set(plan["forgiven"])
+        self._journal = Journal(plan["journals"])
+        self._journal.dump_stack_at_death()
+        self._owners = Graft(plan)
+        sys.meta_path.insert(0, self._owners)
+        self._picker = Picker(self._owners)
+        self._watcher = Watcher(self._owners, self._journal.write)
+        libraries = plan["places"]
+        self._leniency = plan["lenient"] and Leniency(self._watcher, self._owners, libraries)
+        if plan["docstrings"]:
+            configuration.use_docstrings(plan["docstrings"])
+        self._names: Dict[Any, str] = {}  # by item
+        self._repeats: "Counter[str]" = Counter()
+        self._optional: Dict[Any, None] = {}  # the items that run only while there is time
+        self._time_left = plan["spare_seconds"]
+        self._file: Optional[str] = None  # that is being collected
+        self._ending: Dict[str, Any] = {}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(
+        self, early_config: Any, parser: Any, args: List[str]
+    ) -> Iterator[None]:
+        configuration.before_conftests(early_config, parser, args)
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: Any) -> None:
+        configuration.configure(config.option, self._plan["lenient"])
+
+    def pytest_sessionstart(self) -> None:
+        self._journal.dump_stack_at_death()  # pytest has pointed it elsewhere
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Optional[CollectReport]:
-        """pytest collects by the project's own rules, since plugins act on what it finds."""
         if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):
             return None
-        only = self._plan["only"]
-        if isinstance(collector, pytest.Module) and (only is None or collector.nodeid in only):
-            path = self._path(collector)
-            is_own = os.path.realpath(path) == path  # a link leads to the side's file
-            if is_own and picking.may_hold_blocks(path):
-                self._modules[collector.nodeid] = collector
-                if not self._board.has(FINISHED, collector.nodeid):
-                    _allow(self._plan["loading_seconds"])
-                    self._board.add(SESSION, self._name, collector.nodeid)
-                    if self._plan["forks"]:
-                        forking.preload(path, self._copy)
-                    _seed()
-                    return None
-        return CollectReport(collector.nodeid, "passed", None, [])
+        file, wanted = collector.nodeid, self._plan["files"]
+        is_wanted = wanted is None or any(f"{file}/".startswith(f"{top}/") for top in wanted)
+        if not is_wanted or file in self._plan["deadly"]:
+            return CollectReport(file, "passed", None, [])
+        self._file = file
+        self._journal.write("collecting", file=file)
+        configuration.seed(file)
+        return None
 
     def pytest_collectreport(self, report: Any) -> None:
+        configuration.steady_hypothesis()  # which the file may have imported
+        if report.nodeid == self._file:
+            self._journal.write("collecting", file=None)
         if not report.passed:
-            self._troubles.setdefault(report.nodeid, _trouble(report, "uncollectable"))
+            trouble = _trouble(report, "uncollectable")
+            self._journal.write("uncollected", node=report.nodeid, trouble=trouble)
 
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        if not report.passed:
-            self._troubles.setdefault(report.nodeid, _trouble(report, "fails"))
+    def pytest_itemcollected(self, item: Any) -> None:
+        self._name(item)  # in the order of the file, before a plugin shuffles them
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: Any) -> bool:
-        self._board.add(SESSION, self._name, None)
-        self._board.add(LISTING, "", {"files": list(self._modules), "troubles": self._troubles})
-        for module in self._turns():
-            if self._plan["forks"]:
-                while self._has_work(module):
-                    forking.in_fork(partial(self._run_each_alone, module))
-            else:
-                for item in self._claimed(module):
-                    # With the session as the next item, its fixtures last until it ends.
-                    self._run(item, following=session)
-        _allow(self._plan["test_seconds"])
-        return True
-
-    def _turns(self) -> Iterator[Any]:
-        """Files that no session has; then those that another is still at, or has died in."""
-        for is_helping in (False, True):
-            for file, module in self._modules.items():
-                if self._has_work(module) and (is_helping or self._board.claim(FILE, file)):
-                    yield module
-
-    def _has_work(self, module: Any) -> bool:
-        return time.monotonic() < self._retire_at and not self._board.has(FINISHED, module.nodeid)
-
-    def _claimed(self, module: Any) -> Iterator[Any]:
-        items = self._collect(module)
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        """Every plugin and conftest has had its say by now, and errdiff only takes away."""
+        items = [item for item in session.items if self._is_chosen(item)]
+        digests = {self._name(item): self._picker.digest(item) for item in items}
+        familiar, dull = self._plan["familiar"], set(self._plan["dull"])
         for item in items:
-            if self._board.claim(TEST, item.nodeid):
-                if item is items[-1]:  # or others would collect the file only to find that out
-                    self._board.claim(FINISHED, module.nodeid)
-                yield item
-                if time.monotonic() > self._retire_at:
-                    return
-        self._board.claim(FINISHED, module.nodeid)
+            name = self._name(item)
+            if name in self._must or (familiar is not None and familiar.get(name) != digests[name]):
+                continue
+            if name in dull:
+                self._leave.add(name)
+                del digests[name]
+            elif self._time_left is not None and not self._picker.listens(item):
+                self._optional[item] = None
+        if not session.config.pluginmanager.has_plugin("dsession"):  # xdist's controller has none
+            doctests = [item.dtest for item in items if hasattr(item, "dtest")]
+            own = [each for each in doctests if self._owners[each.filename or ""] == LIBRARY]
+            docstrings = {each.name: each.docstring for each in own}
+            self._journal.write("listed", digests=digests, docstrings=docstrings)
+            self._write_surroundings()
+        self._remove_unwanted(session, after=0)
+        yield
 
-    def _collect(self, module: Any) -> List[Any]:
-        only = self._plan["only"]
-        own = (item for item in module.session.items if module in item.listchain())
-        items = list(filter(self._picker.picks, own))
-        items = [item for item in items if only is None or item.nodeid in only[module.nodeid]]
-        tests = [item.nodeid for item in items]
-        self._board.add(COLLECTED, module.nodeid, {"tests": tests, "troubles": {}})
-        return items
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Generator[None, Any, None]:
+        if not self._is_wanted(item):
+            item.add_marker(pytest.mark.skip(reason="errdiff leaves it out"), append=False)
+            yield
+            return
+        name, started = self._name(item), time.monotonic()
+        self._journal.write("opened", test=name)
+        self._watcher.open_test()
+        self._ending = {}
+        if self._leniency:
+            self._leniency.open_test(forgives=name in self._forgiven)
+        configuration.seed(name)
+        outcome = yield
+        if outcome.excinfo:  # pytest itself is stopping
+            return
+        if self._watcher.has_lapsed:
+            self._ending.setdefault("trouble", {"kind": "unwatched"})
+        seconds = time.monotonic() - started
+        self._journal.write(
+            "closed",
+            seconds=seconds,
+            is_cut=self._watcher.count > TOLD_LIMIT,
+            reached=self._watcher.reached(),
+            strays=self._owners.new_strays(),
+            **self._ending,
+        )
+        if item in self._optional:
+            del self._optional[item]
+            self._spend(seconds, item.session, nextitem)
 
-    def _run_each_alone(self, module: Any) -> None:
-        for item in self._claimed(module):
-            if forking.has_threads():  # the next test then collects the file anew
-                self._run(item, following=None)
-                return
-            forking.in_fork(partial(self._run, item, following=None))
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self) -> Iterator[None]:
+        self._watcher.start()
+        yield
+        self._watcher.stop()
 
-    def _run(self, item: Any, following: Any) -> None:
-        _allow(self._plan["test_seconds"])
-        self._journal.open_test(item.nodeid)
-        if getattr(item, "cls", None):
-            blocks.stand_in_on(item.cls, self._journal)
-        _seed()
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
-        self._journal.close_test(self._troubles.pop(item.nodeid, None))
+    pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
 
-    def _path(self, module: Any) -> str:
-        return os.path.join(self._copy, module.nodeid)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
+        outcome = yield
+        report = outcome.get_result()
+        if not report.passed and not self._ending:
+            self._ending["trouble"] = _trouble(report, "fails")
+            if report.failed and call.excinfo:
+                self._ending["failure"] = self._watcher.failure(call.excinfo.value)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        self._write_surroundings()
+        self._journal.write("finished")
+
+    def _name(self, item: Any) -> str:
+        """pytest's id, without what differs from run to run."""
+        if item not in self._names:
+            test, bracket, parameters = item.nodeid.partition("[")
+            parameters = _TIME.sub(self._unless_now, _VARYING.sub("<id>", parameters))
+            name = test + bracket + parameters
+            self._repeats[name] += 1
+            self._names[item] = name + (f"#{self._repeats[name]}" * (self._repeats[name] > 1))
+        return self._names[item]
+
+    def _unless_now(self, found: Any) -> str:
+        seconds = range(self._started, int(time.time()) + 1)
+        clocks = (clock(second) for second in seconds for clock in (time.localtime, time.gmtime))
+        is_now = any(time.strftime("%H:%M:%S", clock) == found[0][:8] for clock in clocks)
+        return "<time>" if is_now else str(found[0])
+
+    def _is_chosen(self, item: Any) -> bool:
+        name = self._name(item)
+        return name not in self._leave and (self._only is None or name in self._only)
+
+    def _is_wanted(self, item: Any) -> bool:
+        return self._is_chosen(item) and not (item in self._optional and self._time_left < 0)
+
+    def _spend(self, seconds: float, session: Any, following: Any) -> None:
+        self._time_left += self._plan["spare_seconds_each"] - seconds
+        if self._time_left < 0:
+            self._journal.write("left_out", tests=[self._name(item) for item in self._optional])
+            if following:  # pytest has prepared for that one
+                self._remove_unwanted(session, after=session.items.index(following) + 1)
+
+    def _remove_unwanted(self, session: Any, after: int) -> None:
+        """That is quicker than skipping them. But xdist's workers know tests by their positions."""
+        if not hasattr(session.config, "workerinput"):
+            session.items[after:] = filter(self._is_wanted, session.items[after:])
+
+    def _write_surroundings(self) -> None:
+        self._journal.write(
+            "surroundings",
+            import_roots=[*sys.path, *import_roots()],
+            prefixes=[sys.prefix, sys.base_prefix],
+            memory=memory_in_use(),
+            strays=self._owners.new_strays(),
+        )
 
 
-def _allow(seconds: int) -> None:
-    """The kernel then ends the process, even where it is stuck in compiled code."""
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(seconds)
-
-
-def _seed() -> None:
-    """Tests make up random values, which messages then quote."""
-    random.seed(0)
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(0)
-
-
-def _trouble(report: Any, kind: str) -> _Trouble:
+def _trouble(report: Any, kind: str) -> Dict[str, str]:
+    if report.skipped and hasattr(report, "wasxfail"):
+        return {"kind": "xfails"}
     if report.skipped and isinstance(report.longrepr, tuple):
         kind, words = "skipped", re.sub("^Skipped: ", "", report.longrepr[2])
     else:
         text = str(report.longrepr)
         errors = re.findall(r"(?m)^E {3}(\S.*)", text)
         crash = getattr(report.longrepr, "reprcrash", None)
-        words = crash.message if crash else errors[-1] if errors else text
-    first_line = words.strip().partition("\n")[0][:300]
+        words = (
+            errors[-1] if errors and kind == "uncollectable" else getattr(crash, "message", text)
+        )
+    first_line = words.strip().partition("\n")[0]
     return {"kind": kind, "words": first_line.encode("utf-8", "backslashreplace").decode()}

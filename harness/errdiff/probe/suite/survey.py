@@ -1,14 +1,9 @@
-"""Asking an environment where it has some modules, without importing them."""
+"""Run as a script: print where this interpreter has some modules, without importing them."""
 
 import importlib.util
 import json
 import sys
 from typing import List
-
-
-def main(names: List[str]) -> None:
-    del sys.path[0]  # the script's own folder
-    print(json.dumps({name: _places(name) for name in names}))
 
 
 def _places(name: str) -> List[str]:
@@ -21,3 +16,8 @@ def _places(name: str) -> List[str]:
     if spec.submodule_search_locations is not None:
         return list(spec.submodule_search_locations)
     return [spec.origin] if spec.has_location and spec.origin else []
+
+
+if __name__ == "__main__":
+    del sys.path[0]  # the script's own folder
+    print(json.dumps({name: _places(name) for name in sys.argv[1:]}))

@@ -64,6 +64,7 @@ def as_change(defect: Defect, labels: Labels) -> Change:
         before=Diagnostic(),
         after=Diagnostic(type=defect.exception, message=defect.wording),
         raised_at=RaisingLine(defect.file, defect.line),
+        functions=(f"{defect.file}:{defect.function}",),
     )
 
 

@@ -3,19 +3,21 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from errdiff.envs import catalog
 from errdiff.envs.environment import Interpreter, Locked
-from errdiff.envs.install.installable import checkout_named, installable
+from errdiff.envs.install.installable import checkout_named, installable, local_path
 from errdiff.envs.install.installer import without_credentials
 from errdiff.envs.install.revision import revision_named
 from errdiff.envs.interpreter import from_interpreter
+from errdiff.model.finding import Finding
 from errdiff.support.errors import UsageError
 from errdiff.support.files import did_you_mean
+from errdiff.workflows.compare.fork_point import at_fork_point
 
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?")
 _LIKE_AN_ENVIRONMENT = re.compile(r"[A-Za-z][\w-]*-\d+(?:\.\d+)*")
@@ -26,6 +28,19 @@ class Side:
     label: str
     content: Locked | Interpreter | Requirement
     checkout: Path | None = None  # the user's own folder; `content` names a copy
+
+    @property
+    def folder(self) -> Path | None:
+        """That copy, if it is a checkout."""
+        address = self.content.url if isinstance(self.content, Requirement) else None
+        return local_path(address) if address and self.checkout else None
+
+
+def sides_named(old: str, new: str) -> tuple[tuple[Side, Side], Finding | None]:
+    to_install, note = at_fork_point(old, new)
+    before = side_named(to_install)
+    before = before if to_install == old else replace(before, label=old)
+    return (before, side_named(new)), note
 
 
 def side_named(text: str) -> Side:

@@ -10,7 +10,6 @@ from packaging.requirements import Requirement
 
 from errdiff.envs.contents import InstalledPackage, packages_in
 from errdiff.envs.environment import Environment, foundation
-from errdiff.envs.install.installable import local_path
 from errdiff.envs.install.installation import interpreter_of
 from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.libraries.names import main_name
@@ -58,6 +57,12 @@ class SourceComparison:
     @property
     def new(self) -> list[ErrorStatement]:
         return [statement for package in self.packages for statement in package.new.statements]
+
+    @property
+    def modules(self) -> set[str]:
+        """Those at the top of the packages that were read."""
+        files = (file for each in self.packages for file in (*each.old_files, *each.new_files))
+        return {file.partition("/")[0].removesuffix(".py") for file in files}
 
     @property
     def unread(self) -> list[Unread]:
@@ -147,9 +152,8 @@ def _newer_python(side: Environment) -> Path | None:
 
 
 def checkout_paths(side: Side, files: Collection[str]) -> dict[str, str]:
-    address = side.content.url if isinstance(side.content, Requirement) else None
-    copy = local_path(address) if address and side.checkout and files else None
-    if copy is None:
+    copy = side.folder
+    if copy is None or not files:
         return {}
     by_ending: dict[str, str] = {}
     paths = [path.relative_to(copy).parts for path in copy.rglob("*.py")]

@@ -3,25 +3,27 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from errdiff.execution import downloads
 from errdiff.execution.job import applies
 from errdiff.execution.settings import Settings
+from errdiff.execution.suite.session import Options
 from errdiff.messages import back_ends
-from errdiff.messages.changes import Change, change_between, worst_first
+from errdiff.messages.changes import Change, worst_first
 from errdiff.messages.comparison import Comparison
-from errdiff.messages.coverage import SourceCoverage, TestCoverage
+from errdiff.messages.coverage import SourceCoverage
 from errdiff.messages.folding import folded
-from errdiff.messages.gaps import Gap
-from errdiff.messages.raising_line import raising_line
+from errdiff.messages.raising_line import library_functions, raising_line
+from errdiff.model.finding import finding
 from errdiff.model.result import Result
 from errdiff.model.run import Run
+from errdiff.probe.suite import TOLD_LIMIT
 from errdiff.support import progress
 from errdiff.workflows.compare.back_ends import Round
 from errdiff.workflows.compare.defects import as_change, new_defects
+from errdiff.workflows.compare.projects import Projects
 from errdiff.workflows.compare.sides import Side
 from errdiff.workflows.compare.source import SourceComparison, checkout_paths, compare_source
 from errdiff.workflows.compare.suite import SuiteComparison, compare_tests
@@ -35,7 +37,8 @@ class Evidence:
     """What to look at, beside the cases."""
 
     reads_source: bool
-    tests: Sequence[Path] = field(default_factory=list)
+    tests: Projects | None = None
+    options: Options = field(default_factory=Options)
 
 
 def compare_whole(
@@ -45,8 +48,11 @@ def compare_whole(
     _announce_downloads(rounds, settings)
     first, *further = rounds
     old, new = first.old, first.new
-    suite = compare_tests(old, new, evidence.tests, settings) if evidence.tests else None
-    source = compare_source(sides, old, new) if evidence.reads_source else SourceComparison()
+    is_read = evidence.reads_source or evidence.tests
+    source = compare_source(sides, old, new) if is_read else SourceComparison()
+    suite = evidence.tests and compare_tests(
+        (old, new), evidence.tests, source, evidence.options, settings
+    )
     has_more_to_go_on = further or (evidence.reads_source and (suite or source.packages))
     if has_more_to_go_on and not any(applies(c, old) and applies(c, new) for c in first.cases):
         first = dataclasses.replace(first, cases=[])  # the corpus doesn't know this library
@@ -70,7 +76,8 @@ def compare_whole(
     if source.packages:
         if suite:
             old_lines, new_lines = old_lines | suite.old_reached, new_lines | suite.new_reached
-        _add_defects(comparison, source)
+        if evidence.reads_source:
+            _add_defects(comparison, source)
         files = {change.raised_at.file for change in comparison.changes if change.raised_at}
         paths = source.checkout_paths | checkout_paths(sides[1], files)
         comparison.source = _coverage(source, old_lines, new_lines, paths)
@@ -109,27 +116,19 @@ def _add_defects(comparison: Comparison, source: SourceComparison) -> None:
 def _add_tests(
     comparison: Comparison, suite: SuiteComparison, suspects: tuple[_Lines, _Lines]
 ) -> None:
-    labels = comparison.old, comparison.new
-    changes = [
-        _placed(change, [pair.old, pair.new], suspects)
-        for pair in suite.pairs
-        if (change := change_between(pair.old, pair.new, pair.facts, labels))
-    ]
+    changes = [_placed(change, results, suspects) for change, *results in suite.changes]
     comparison.changes = worst_first([*comparison.changes, *folded(changes)])
-    comparison.tests = TestCoverage(
-        compared=len(suite.pairs),
-        unchanged=len(suite.pairs) - len(changes),
-        seconds=round(suite.seconds, 1),
-        not_run=[
-            Gap(case=each.case, script="broken", side=each.side, why="error", reason=each.reason)
-            for each in suite.not_run
-        ],
-    )
+    tests = comparison.tests = suite.coverage
+    if tests.left_out:
+        comparison.notes.append(finding("tests-left-out", count=tests.left_out))
+    if tests.cut:
+        comparison.notes.append(finding("tests-cut", items=tests.cut, limit=TOLD_LIMIT))
 
 
 def _placed(change: Change, results: Sequence[Result], suspects: tuple[_Lines, _Lines]) -> Change:
     old, new = (raising_line(r.raw, lines) for r, lines in zip(results, suspects, strict=True))
-    return replace(change, was_raised_at=old, raised_at=new)
+    functions = library_functions(results[0].raw) or library_functions(results[1].raw)
+    return replace(change, was_raised_at=old, raised_at=new, functions=functions)
 
 
 def _changed_lines(source: SourceComparison) -> tuple[_Lines, _Lines]:

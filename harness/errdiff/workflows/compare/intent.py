@@ -1,0 +1,256 @@
+"""What a test's messages prove, given what the change did to that test."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from errdiff.execution.suite.records import Trouble
+from errdiff.messages.changes import Change, Labels, TestChange, change_between
+from errdiff.messages.gaps import Blamed, Gap
+from errdiff.messages.grading import Reason
+from errdiff.messages.normalize import normalize
+from errdiff.model.facts import CaseFacts
+from errdiff.model.finding import Finding, finding
+from errdiff.model.observation import Observation
+from errdiff.model.result import Result
+from errdiff.workflows.compare.told import Account, Message, Pair, paired, silence
+
+_WORDS_LIMIT = 300
+
+
+@dataclass(frozen=True)
+class Intent:
+    change: TestChange | None = None
+    is_known: bool = True  # the new side has tests of its own
+    is_intended: bool = False  # they no longer ask what this test asks
+    is_record: bool = True  # it may prove a loss: it is the base's, or all that there is
+
+
+@dataclass
+class Findings:
+    """Of any number of tests."""
+
+    changes: list[tuple[Change, Result, Result]] = field(default_factory=list)
+    compared: int = 0
+    unchanged: int = 0
+    not_run: list[Gap] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)  # tests that went with what they tested
+    # Messages that only one side could be asked for, by test. A function may have been renamed.
+    only_old: list[tuple[str, Message]] = field(default_factory=list)
+    # Each with how the old side ended instead.
+    only_new: list[tuple[str, Message, Result | None]] = field(default_factory=list)
+
+    def add_test(self, test: str, old: Account, new: Account, intent: Intent) -> None:
+        _Test(test, old, new, intent, self).judge()
+
+    def add_gap(self, case: str, side: Blamed, reason: Finding) -> None:
+        self.not_run.append(Gap(case=case, script="broken", side=side, why="error", reason=reason))
+
+    def add_broken(
+        self, node: str, labels: Labels, trouble: Trouble, surroundings: Observation
+    ) -> None:
+        """A file that only the new side can't collect."""
+        after = ending_of(labels[1], trouble, surroundings)
+        verdict = Reason(finding("no-longer-collected"), "loss")
+        self.add_change(node, (silence(labels[0]), after), CaseFacts(id=node), Intent(), verdict)
+
+    def add_change(
+        self,
+        case: str,
+        results: tuple[Result, Result],
+        facts: CaseFacts,
+        intent: Intent,
+        verdict: Reason | None = None,
+    ) -> None:
+        """A `verdict` takes the place of the message's own grade."""
+        before, after = (replace(result, case=case) for result in results)
+        labels: Labels = before.env, after.env
+        if (change := change_between(before, after, facts, labels)) is None:
+            return
+        told = change.before, change.after
+        if not intent.is_record and any((c.before, c.after) == told for c, _, _ in self.changes):
+            return  # the base's tests have shown it
+        if verdict:
+            grade = "worse" if verdict.effect == "loss" else "neutral"
+            change = replace(change, grade=grade, reasons=(verdict,))
+        if change.is_regression and not intent.is_record:
+            change = _for_review(change, finding("new-test"))
+        elif change.grade == "neutral" and change.kind == "type" and intent.is_record:
+            change = _for_review(change, finding("other-class"))
+        self.changes.append((replace(change, env=None, test_change=intent.change), before, after))
+
+
+def reason_for(trouble: Trouble | None, surroundings: Observation | None = None) -> Finding:
+    if trouble is None:
+        return finding("test-unsteady")
+    return finding(f"test-{trouble.kind}", words=words_of(trouble, surroundings))
+
+
+def words_of(trouble: Trouble, surroundings: Observation | None) -> str:
+    return normalize(trouble.words, surroundings)[:_WORDS_LIMIT]
+
+
+def ending_of(label: str, trouble: Trouble, surroundings: Observation) -> Result:
+    words = words_of(trouble, surroundings)
+    if trouble.is_death:
+        return replace(silence(label), outcome="crashes", message=words)
+    kind, _, message = words.partition(": ") if re.match(r"[\w.]+: ", words) else ("", "", words)
+    return replace(silence(label), outcome="raises", type=kind or None, message=message)
+
+
+def loss_unless_intended(intent: Intent, loss: Finding) -> Reason:
+    if intent.is_intended:
+        return Reason(finding("intended", loss=loss, change=intent.change), "none")
+    return Reason(loss, "loss")
+
+
+@dataclass
+class _Test:
+    name: str
+    old: Account
+    new: Account
+    intent: Intent
+    found: Findings
+
+    def judge(self) -> None:
+        pairs = [pair for pair in paired(self.old, self.new) if not _is_beside_the_point(pair)]
+        lacked = self._lacked_name(self.old, pairs), self._lacked_name(self.new, pairs)
+        unseen = []
+        for number, pair in enumerate(pairs, 1):
+            is_lacking = any(each and each.lacked_name for each in (pair.old, pair.new))
+            if pair.before and pair.after and not (pair.differs and is_lacking):
+                case = self.name if number == 1 else f"{self.name} (block {number})"
+                self._compare(case, pair, (pair.before, pair.after), pairs)
+            else:
+                unseen.append(pair)
+        if self.intent.is_record:
+            self.found.only_old += [(self.name, m) for p in unseen if (m := _alone(p.old, p.new))]
+        else:
+            for pair in unseen:
+                ending = pair.old or self.old.failure
+                instead = ending.result if ending else None
+                if message := _alone(pair.new, pair.old):
+                    self.found.only_new.append((self.name, message, instead))
+        self._judge_ending(pairs, unseen, lacked)
+
+    def _compare(
+        self, case: str, pair: Pair, results: tuple[Result, Result], pairs: Sequence[Pair]
+    ) -> None:
+        self.found.compared += 1
+        self.found.unchanged += not pair.differs
+        if pair.differs:
+            verdict = self._one_sided(pair, pairs) if not (pair.old and pair.new) else None
+            self.found.add_change(case, results, pair.message.facts, self.intent, verdict)
+
+    def _one_sided(self, pair: Pair, pairs: Sequence[Pair]) -> Reason | None:
+        """Whether a message ought to come here, only the test can say: by failing."""
+        silent, told = (self.new, self.old) if pair.old else (self.old, self.new)
+        if pair.new and self.new.objects and not self.old.objects and pair.new.is_error:
+            if pair.new.told.is_expected:  # it waited for a warning
+                return self._breaks()
+        elif silent.objects and not told.objects:
+            is_sole_cause = not any(each.differs and each.old and each.new for each in pairs)
+            if pair.message.told.block or is_sole_cause:
+                is_excused = pair.old and self.intent.is_intended
+                return loss_unless_intended(self.intent, finding("silent")) if is_excused else None
+        if pair.old and self.old.objects and not self.new.objects:
+            return Reason(finding("test-mended"), "none")
+        return Reason(finding("no-longer-told" if pair.old else "newly-told"), "none")
+
+    def _judge_ending(
+        self, pairs: Sequence[Pair], unseen: Sequence[Pair], lacked: tuple[str | None, str | None]
+    ) -> None:
+        old, new = self.old.run, self.new.run
+        if lacked[1] and not self.old.objects and self.intent.is_intended:
+            self.found.gone.append(self.name)
+        elif lacked[0] or (lacked[1] and not self.intent.is_known):
+            reason = finding("test-lacks-name", name=lacked[0] or lacked[1])
+            self._not_run(side_of(bool(lacked[0]), bool(lacked[1])), reason)
+        elif (
+            self.intent.is_record
+            and not self.old.objects
+            and (lacked[1] or self._has_broken(pairs))
+        ):
+            self._add_break(unseen)
+        elif unseen or not (old.holds or new.holds) or _is_unwatched(self.old, self.new):
+            troubles = [None if run.holds else run.trouble for run in (old, new)]
+            account = self.new if troubles[1] else self.old
+            reason = reason_for(troubles[1] or troubles[0], account.surroundings)
+            if any(troubles) or not (old.trouble or new.trouble):  # else it is marked to fail
+                self._not_run(side_of(*map(bool, troubles)), reason)
+
+    def _has_broken(self, pairs: Sequence[Pair]) -> bool:
+        """And not merely by objecting to a message that has been compared."""
+        if self.new.run.holds or _is_unwatched(self.old, self.new):
+            return False
+        failure = self.new.failure
+        if failure and failure.result.outcome != "raises":
+            return True
+        differing = [pair for pair in pairs if pair.is_compared and pair.differs]
+        if failure and failure.told.is_from_library:
+            return not any(pair.new and pair.new.is_failure for pair in differing)
+        return not differing
+
+    def _add_break(self, unseen: Sequence[Pair]) -> None:
+        """If it broke where it had been told something, that is what the user has lost."""
+        lacking = (pair.new for pair in unseen if pair.new and pair.new.lacked_name)
+        failure = next(lacking, self.new.failure)
+        trouble = self.new.run.trouble or Trouble("fails")
+        after = (
+            failure.result if failure else ending_of(self.new.label, trouble, self.new.surroundings)
+        )
+        lost = next((pair.old for pair in unseen if pair.old), None)
+        is_there = lost and lost.result.statement == after.statement
+        before = lost.result if lost and is_there else silence(self.old.label)
+        facts = failure.facts if failure else CaseFacts(id=self.name)
+        verdict = self._breaks()
+        if after.outcome != "raises":  # no test makes that intended
+            verdict = Reason(finding("test-dies", outcome=after.outcome), "loss")
+        self.found.compared += 1
+        self.found.add_change(self.name, (before, after), facts, self.intent, verdict)
+        if any(not pair.after and not (is_there and pair.old is lost) for pair in unseen):
+            self._not_run("new", reason_for(trouble, self.new.surroundings))
+
+    def _breaks(self) -> Reason:
+        return loss_unless_intended(self.intent, finding("test-breaks"))
+
+    def _not_run(self, side: Blamed, reason: Finding) -> None:
+        if self.intent.is_record:  # the old side may refuse a new test for any reason
+            self.found.add_gap(self.name, side, reason)
+
+    def _lacked_name(self, account: Account, pairs: Sequence[Pair]) -> str | None:
+        own = [pair.old if account is self.old else pair.new for pair in pairs if pair.differs]
+        names = (message.lacked_name for message in (*own, account.failure) if message)
+        return next(filter(None, names), None)
+
+
+def _is_beside_the_point(pair: Pair) -> bool:
+    """An error on one side alone that ended the test, or that the library had no part in."""
+    message = pair.message
+    if pair.old and pair.new:  # such as a package that both lack
+        return all(m.is_failure and not m.told.is_from_library for m in (pair.old, pair.new))
+    if not message.is_error or message.told.is_expected:
+        return False
+    return message.is_failure or not (
+        message.told.is_from_library or (pair.old and message.told.block)
+    )
+
+
+def _is_unwatched(*accounts: Account) -> bool:
+    return any(each.run.trouble and each.run.trouble.kind == "unwatched" for each in accounts)
+
+
+def _alone(message: Message | None, other: Message | None) -> Message | None:
+    is_alone = message and not message.lacked_name and (other is None or other.lacked_name)
+    return message if is_alone else None
+
+
+def side_of(old: bool, new: bool) -> Blamed:
+    return "old" if old and not new else "new" if new and not old else "both"
+
+
+def _for_review(change: Change, why: Finding) -> Change:
+    asides = (replace(reason, decisive=False) for reason in change.reasons)
+    return replace(change, grade="neutral", reasons=(Reason(why, "none"), *asides))
