@@ -65,9 +65,13 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _args_joined(words: list[str]) -> list[str]:
-    """argparse would take the `--fast` of `--args --fast` for an option of errdiff's."""
+    """argparse would take the `--fast` of `--args --fast` for an option of errdiff's.
+
+    And it would take the case that follows a bare `--accept` for its value.
+    """
     joined: list[str] = []
     for word in words:
+        word = "--accept=" if word == "--accept" else word
         joined.append(f"{joined.pop()}={word}" if joined[-1:] == ["--args"] else word)
     return joined
 

@@ -1,7 +1,9 @@
 """Grade what changes between two releases, checkouts or environments."""
 
 import argparse
+import dataclasses
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -21,12 +23,16 @@ from errdiff.envs.install.installable import installable
 from errdiff.execution.options import add_run_options, settings_from
 from errdiff.execution.suite.runner import refuse_containers
 from errdiff.execution.suite.session import Options
+from errdiff.messages.changes import Change
 from errdiff.messages.comparison import Comparison, Threshold
 from errdiff.model.finding import finding
 from errdiff.render.annotations import comparison_annotations
+from errdiff.render.changes import change_text
 from errdiff.render.comparison import render_comparison
+from errdiff.render.statements import statement_text
 from errdiff.support import progress
 from errdiff.support.errors import UsageError
+from errdiff.support.plural import plural
 from errdiff.workflows.compare import accepted
 from errdiff.workflows.compare.back_ends import planned
 from errdiff.workflows.compare.bases import environments_for
@@ -64,12 +70,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"let the changes in FILE pass (default: {accepted.DEFAULT_FILE}, if it is there)",
     )
-    parser.add_argument("--accept", action="store_true", help="add today's regressions to it")
+    parser.add_argument(
+        "--accept",
+        action="append",
+        metavar="",
+        help="add what fails today to that file, asking for each change at a terminal. "
+        "`--accept=NAME` adds only the change of that test, case or file:line; repeatable",
+    )
     parser.add_argument(
         "--fail-on",
         choices=get_args(Threshold),
         default="mixed",
-        help="the mildest grade that gives exit 1 (default: mixed)",
+        help="the mildest verdict that gives exit 1 (default: mixed)",
     )
     parser.add_argument(
         "--annotate", action="store_true", help="write GitHub's annotations to standard error"
@@ -89,17 +101,39 @@ def main(arguments: argparse.Namespace) -> int:
     entries = accepted.read(file) if must_exist or file.exists() else []
 
     comparison = _compared(arguments)
-    if arguments.accept:
-        entries = accepted.record(file, [c for c in comparison.changes if c.is_regression])
-        progress.say(f"The regressions are recorded in {file}; commit it.")
-    accepted.set_aside(comparison, entries)
     comparison.fail_on = arguments.fail_on
+    accepted.set_aside(comparison, entries)
+    if arguments.accept:
+        names = list(filter(None, arguments.accept))
+        chosen = accepted.named(comparison, names) if names else _failing(comparison)
+        if not names and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+            chosen = list(_confirmed(chosen))
+        accepted.set_aside(comparison, accepted.record(file, chosen))
+        progress.say(f"Accepted {plural(len(chosen), 'change')} in {file}; commit it.")
     print(render_comparison(comparison, arguments.format))
     if arguments.annotate:
         sys.stderr.writelines(f"{line}\n" for line in comparison_annotations(comparison))
     if comparison.exit_code == UsageError.exit_code:
         raise UsageError("Every script was skipped", "choose cases that need no GPU")
     return comparison.exit_code
+
+
+def _failing(comparison: Comparison) -> list[accepted.Acceptable]:
+    """Regressions are accepted whatever the threshold is."""
+    threshold: Threshold = "review" if comparison.fail_on == "review" else "mixed"
+    return dataclasses.replace(comparison, fail_on=threshold).failing
+
+
+def _confirmed(waiting: Sequence[accepted.Acceptable]) -> Iterator[accepted.Acceptable]:
+    for index, each in enumerate(waiting):
+        shown = change_text(each) if isinstance(each, Change) else statement_text(each, False)
+        progress.say(f"\n{shown}\n\nAccept this? [y]es, [N]o, [a]ll that are left, [q]uit")
+        answer = (sys.stdin.readline() or "q").strip().lower()[:1]
+        if answer in ("a", "q"):
+            yield from waiting[index:] if answer == "a" else ()
+            return
+        if answer == "y":
+            yield each
 
 
 def _compared(arguments: argparse.Namespace) -> Comparison:

@@ -52,7 +52,7 @@ class Hub:
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
-    """The habits of its messages. The strings are regular expressions, but for the last two."""
+    """The habits of its messages. The strings are regular expressions, but for the last."""
 
     noise: tuple[tuple[str, str], ...] = ()  # what varies between runs, and its replacement
     # The same, in rules that are newer than some stored texts, and are applied to those too.
@@ -66,9 +66,6 @@ class Wording:
     passed_on: tuple[str, ...] = ()  # its messages that libraries built on it let through
     accidents: tuple[str, ...] = ()  # those of them that say as little as the interpreter's
     stock_phrases: tuple[str, ...] = ()  # those that it gives for many an unrelated mistake
-    bookkeeping: tuple[str, ...] = ()  # numbers that count the library's own things
-    workings: tuple[str, ...] = ()  # what looks like the user's shapes and dtypes, and isn't
-    dtype_names: Mapping[str, str] = field(default_factory=dict)  # its own, by NumPy's
     named_after_class: tuple[str, ...] = ()  # "layer": a `Dense` is then "layer dense"
 
 

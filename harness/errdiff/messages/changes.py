@@ -5,8 +5,13 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from errdiff.messages.grading import Grade, Reason, grade, length, needs_review
-from errdiff.messages.grading.origin import site_of
+from errdiff.corpus.script import Script
+from errdiff.messages.grading import reasons_for
+from errdiff.messages.grading.edits import Edits
+from errdiff.messages.grading.notices import differs_much
+from errdiff.messages.grading.proofs import Known
+from errdiff.messages.grading.reasons import Grade, Notice, Proof, Reason, Verdict, verdict_of
+from errdiff.messages.grading.sides import Side
 from errdiff.messages.normalize import up_to_date
 from errdiff.messages.raising_line import RaisingLine
 from errdiff.model.facts import CaseFacts
@@ -15,8 +20,9 @@ from errdiff.model.result import Diagnostic, Result, Role
 Kind = Literal["outcome", "type", "message", "place", "traceback", "defect"]
 Labels = tuple[str, str]
 TestChange = Literal["added", "edited", "deleted"]
+Concern = Literal["side effect", "loss", "other"]  # of what is to review, the most pressing first
 
-WORST_FIRST: tuple[Grade, ...] = ("worse", "mixed", "better", "neutral")
+WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -26,7 +32,6 @@ class Change(Struct, frozen=True, kw_only=True):
     back_end: str | None = None  # where the library has a choice
     old: str
     new: str
-    grade: Grade
     reasons: tuple[Reason, ...]
     before: Diagnostic
     after: Diagnostic
@@ -34,6 +39,8 @@ class Change(Struct, frozen=True, kw_only=True):
     was_raised_at: RaisingLine | None = None
     raised_at: RaisingLine | None = None
     test_change: TestChange | None = None  # what the new side did to the test that shows it
+    has_other_bases: bool = False
+    is_side_effect: bool = False  # the source was read, and shows no edit of this message
     functions: tuple[str, ...] = ()  # the library's, that led to the message
     also: tuple["Change", ...] = ()  # the same change, as others saw it
 
@@ -48,7 +55,9 @@ class Change(Struct, frozen=True, kw_only=True):
             return "type"
         if self.before.text != self.after.text:
             return "message"
-        return "place" if self.before != self.after else "traceback"
+        if self.before != self.after:
+            return "place"
+        return "type" if self.has_other_bases else "traceback"
 
     @property
     def back_ends(self) -> list[str]:
@@ -56,61 +65,86 @@ class Change(Struct, frozen=True, kw_only=True):
         return list(dict.fromkeys(each.back_end for each in (self, *self.also) if each.back_end))
 
     @property
-    def rank(self) -> tuple[int, int]:
-        """Sorts the worst grade first, and within it the change with the most against it."""
-        deciding = sum(reason.decisive for reason in self.reasons)
-        return WORST_FIRST.index(self.grade), -deciding
+    def verdict(self) -> Verdict:
+        return verdict_of(self.reasons)
+
+    @property
+    def grade(self) -> Grade:
+        verdict = self.verdict
+        return "neutral" if verdict == "review" or verdict == "harmless" else verdict
 
     @property
     def is_regression(self) -> bool:
-        return self.grade in ("worse", "mixed")
+        return self.verdict in ("worse", "mixed")
 
     @property
     def needs_review(self) -> bool:
-        return needs_review(self.reasons)
+        return self.verdict == "review"
+
+    @property
+    def concern(self) -> Concern | None:
+        if not self.needs_review:
+            return None
+        is_loss = any(isinstance(reason, Notice) and reason.is_loss for reason in self.reasons)
+        return "side effect" if self.is_side_effect else "loss" if is_loss else "other"
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Sorts the worst first, and among those the change with the most against it."""
+        concern = get_args(Concern).index(self.concern) if self.concern else 0
+        proofs = sum(isinstance(reason, Proof) for reason in self.reasons)
+        return WORST_FIRST.index(self.verdict), concern, -proofs
 
 
 def worst_first(changes: Iterable[Change]) -> list[Change]:
-    """What needs a person's eye follows the regressions."""
-
-    def order(change: Change) -> tuple[bool, bool, int, int]:
-        by_grade = WORST_FIRST.index(change.grade), get_args(Kind).index(change.kind)
-        return not change.is_regression, not change.needs_review, *by_grade
-
-    return sorted(changes, key=order)
+    return sorted(changes, key=lambda change: (*change.rank[:2], get_args(Kind).index(change.kind)))
 
 
 def differ(old: Result, new: Result) -> bool:
     reading = min(old.reading, new.reading)
     is_reworded = up_to_date(old.read_by(reading)) != up_to_date(new.read_by(reading))
-    return is_reworded or length.differs_much(old.frames, new.frames)
+    return is_reworded or differs_much(old.frames, new.frames) or _have_other_bases(old, new)
 
 
-def change_between(old: Result, new: Result, case: CaseFacts, labels: Labels) -> Change | None:
+def known_of(case: CaseFacts, role: Role, edits: Edits | None = None) -> Known:
+    if role == "fixed":  # the clues and the code are those of broken.py
+        return Known(CaseFacts(id=case.id), is_mistake=False, is_control=True, edits=edits)
+    script = Script(case.id, case.code)
+    is_mistake = not case.lone or bool(script.mistakes or script.marker_names)
+    return Known(case, is_mistake=is_mistake, edits=edits)
+
+
+def change_between(
+    old: Result, new: Result, case: CaseFacts | Known, labels: Labels
+) -> Change | None:
     """None if the user is told the same, or if either script wasn't run."""
     if not (old.outcome and new.outcome and differ(old, new)):
         return None
+    known = case if isinstance(case, Known) else known_of(case, new.script)
     reading = min(old.reading, new.reading)
     before, after = up_to_date(old.read_by(reading)), up_to_date(new.read_by(reading))
-    grading = grade(
-        before,
-        after,
-        case,
-        role=new.script,
-        old_accepted=old.accepted,
-        new_accepted=new.accepted,
-        frames=(old.frames, new.frames),
-        sites=(site_of(old), site_of(new)),
-    )
+    sides = Side(before, old), Side(after, new)
     return Change(
         case=new.case,
         script=new.script,
         env=new.env if new.env == old.env else None,
         old=labels[0],
         new=labels[1],
-        grade=grading.grade,
-        reasons=grading.reasons,
+        reasons=reasons_for(*sides, known),
         before=before,
         after=after,
         cell=new.cell or old.cell,
+        has_other_bases=_have_other_bases(old, new),
+        is_side_effect=bool(
+            known.edits and not known.edits.explain(*(side.text for side in sides))
+        ),
+    )
+
+
+def _have_other_bases(old: Result, new: Result) -> bool:
+    """Whether an exception that the user sees has lost one. A base that is gained shows nowhere."""
+    before, after = (result.raw.exceptions if result.raw else () for result in (old, new))
+    return any(
+        was.type == now.type and now.bases and not was.hidden and {*was.bases} - {*now.bases}
+        for was, now in zip(before, after, strict=False)
     )

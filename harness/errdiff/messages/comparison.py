@@ -12,14 +12,20 @@ from packaging.utils import canonicalize_name
 from errdiff.messages.changes import Change, Labels, change_between, worst_first
 from errdiff.messages.coverage import SourceCoverage, TestCoverage
 from errdiff.messages.gaps import Gap, Pair, gap_in, import_regressions
+from errdiff.messages.statements.pairing import StatementChange
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.result import Diagnostic, Result
 from errdiff.model.run import Run
 from errdiff.support.errors import UnavailableError, UsageError
 
-Threshold = Literal["mixed", "worse", "never"]  # the mildest grade that fails
-_FAILING = {"mixed": ("worse", "mixed"), "worse": ("worse",), "never": ()}
+Threshold = Literal["review", "mixed", "worse", "never"]  # the mildest verdict that fails
+_FAILING = {
+    "review": ("worse", "mixed", "review"),
+    "mixed": ("worse", "mixed"),
+    "worse": ("worse",),
+    "never": (),
+}
 
 D = TypeVar("D", bound=Diagnostic)
 
@@ -57,7 +63,8 @@ class Comparison:
     notes: list[Finding] = field(default_factory=list)
     tests: TestCoverage | None = None
     source: SourceCoverage | None = None
-    accepted: list[Change] = field(default_factory=list)  # regressions that are intended
+    accepted: list[Change] = field(default_factory=list)  # those that a person has let pass
+    accepted_statements: list[StatementChange] = field(default_factory=list)
     fail_on: Threshold = "mixed"
 
     @property
@@ -70,11 +77,22 @@ class Comparison:
         return bool(self.changes or self.accepted or self.unchanged or has_run_tests)
 
     @property
+    def unreached(self) -> list[StatementChange]:
+        """The changed statements that nothing ran, and that nobody has accepted."""
+        marked = self.source.changes if self.source else ()
+        accepted = set(self.accepted_statements)
+        return [change for change, was_run in marked if not was_run and change not in accepted]
+
+    @property
+    def failing(self) -> list[Change | StatementChange]:
+        changes = (change for change in self.changes if change.verdict in _FAILING[self.fail_on])
+        return [*changes, *(self.unreached if self.fail_on == "review" else ())]
+
+    @property
     def exit_code(self) -> int:
         turned_flaky = any((gap.why, gap.side) == ("flaky", "new") for gap in self.gaps)
-        grades = {change.grade for change in self.changes} | ({"worse"} if turned_flaky else set())
         is_void = self.tests and self.tests.strays  # the sides didn't run their own code
-        if grades.intersection(_FAILING[self.fail_on]) and not is_void:
+        if (self.failing or (turned_flaky and self.fail_on != "never")) and not is_void:
             return 1
         if self._has_holes():
             return UnavailableError.exit_code
@@ -89,8 +107,7 @@ class Comparison:
             return finding("strays", items=tests.strays)
         if tests.uncollected:
             return finding("uncollected", items=tests.uncollected)
-        marked = self.source.changes if self.source else ()
-        unreached = [change.statement for change, was_reached in marked if not was_reached]
+        unreached = [change.statement for change in self.unreached]
         if tests.not_run and (unreached or not tests.ran):
             return finding("unreached" if unreached else "none-ran")
         # A test that catches nothing can be told a warning, but no error.

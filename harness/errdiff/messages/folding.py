@@ -27,9 +27,11 @@ def unfolded(change: Change) -> list[Change]:
 
 
 def _what_changed(change: Change) -> object:
-    kind = change.grade, change.needs_review, change.kind, change.script, change.env
+    kind = change.verdict, change.kind, change.script, change.env
     if change.kind == "traceback":
         return kind
+    if change.needs_review and change.raised_at:  # a person reads each statement once
+        return change.verdict, change.script, change.env, change.raised_at
     # Each test passes its own values, so the same statement seldom gives the same text.
     by_place = change.was_raised_at, change.raised_at, change.before.type, change.after.type
     if change.was_raised_at and (change.raised_at or change.after.outcome == "passes"):

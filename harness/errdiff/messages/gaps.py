@@ -10,7 +10,7 @@ from msgspec import Struct
 from errdiff.corpus.script import Script
 from errdiff.messages import control
 from errdiff.messages.changes import Change, Labels
-from errdiff.messages.grading import Reason
+from errdiff.messages.grading.proofs import Unimportable
 from errdiff.messages.reaching import library_wont_import, why_not_run, why_not_run_by_itself
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
@@ -85,8 +85,7 @@ def import_regressions(pairs: Sequence[Pair], labels: Labels) -> Iterator[Change
                     env=pair.env,
                     old=labels[0],
                     new=labels[1],
-                    grade="worse",
-                    reasons=(Reason(finding("wont-import"), "loss"),),
+                    reasons=(Unimportable(),),
                     before=pair.old.diagnostic,
                     after=pair.new.diagnostic,
                 )

@@ -22,6 +22,7 @@ class Raised(Struct, frozen=True, omit_defaults=True):
     message: str = ""
     notes: tuple[str, ...] = ()
     frames: tuple[Frame, ...] = ()  # outermost first
+    bases: tuple[str, ...] = ()  # the names of its class, and of all above it
     relation: str = "raised"  # or, to an earlier exception: "cause", "context", "member"
     hidden: bool = False  # by `raise ... from`, so the user doesn't see it
 

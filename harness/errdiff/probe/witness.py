@@ -151,6 +151,7 @@ def _describe(error: BaseException) -> "Dict[str, Any]":
     notes = vars(error).get("__notes__")
     return {
         "type": module + kind.__qualname__,
+        "bases": [base.__name__ for base in kind.__mro__ if issubclass(base, BaseException)],
         "message": _text(error),
         "notes": [_text(note) for note in notes[:CHAIN_LIMIT]] if isinstance(notes, list) else [],
         "frames": _frames(error),

@@ -12,7 +12,7 @@ from errdiff.model.result import Diagnostic
 from errdiff.render import markdown
 from errdiff.render.changes import change_markdown, change_text, changes_json
 from errdiff.render.findings import worded
-from errdiff.render.reasons import reasons_of
+from errdiff.render.reasons import reasons_of, verdict_words
 from errdiff.render.text import excerpt, printable, table
 from errdiff.support import progress
 from errdiff.support.plural import plural
@@ -79,7 +79,10 @@ def _text(bisection: Bisection) -> str:
 def _overview(bisections: Sequence[Bisection]) -> list[str]:
     found = [(boundary, each) for each in bisections for boundary in each.boundaries]
     found.sort(key=lambda pair: (pair[0].new.released or date.min, pair[0].change.rank))
-    rows = [[b.new.label, b.change.grade, each.case.id, b.new.subject or ""] for b, each in found]
+    rows = [
+        [b.new.label, verdict_words(b.change.verdict), each.case.id, b.new.subject or ""]
+        for b, each in found
+    ]
     blocks = [f"== {plural(len(bisections), 'case')}: {plural(len(found), 'change')} =="]
     blocks += [table(rows)] if rows else []
     for each in (each for each in bisections if not each.boundaries):
@@ -193,7 +196,7 @@ def _message(bisection: Bisection, release: Stop, diagnostic: Diagnostic) -> Ite
 
 def _title(bisection: Bisection, boundary: Boundary) -> str:
     span = f"{boundary.old.label} to {boundary.new.label}"
-    return f"{bisection.package} {span}: {boundary.change.grade}"
+    return f"{bisection.package} {span}: {verdict_words(boundary.change.verdict)}"
 
 
 def _remarks(bisection: Bisection, boundary: Boundary) -> Iterator[str]:
@@ -241,7 +244,10 @@ def _rows(bisection: Bisection) -> Iterator[list[str]]:
         "Change",
         "Outcome",
     ]
-    grades = {(b.merged_by or b.new).version: b.change.grade for b in bisection.boundaries}
+    grades = {
+        (b.merged_by or b.new).version: verdict_words(b.change.verdict)
+        for b in bisection.boundaries
+    }
     for diagnostic, group in groupby(bisection.tested, lambda s: s.result and s.result.diagnostic):
         assert diagnostic
         releases = list(group)

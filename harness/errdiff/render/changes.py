@@ -52,10 +52,12 @@ def changes_json(changes: Iterable[Change], **more: Any) -> str:
 
 
 def change_json(change: Change) -> dict[str, Any]:
-    fields: dict[str, Any] = msgspec.to_builtins(replace(change, also=()))
+    fields: dict[str, Any] = msgspec.to_builtins(replace(change, also=(), reasons=()))
     fields |= {"reasons": reasons_of(change), "kind": change.kind}
-    fields["needs_review"] = change.needs_review
-    del fields["back_end"], fields["functions"]
+    fields |= {"grade": change.grade, "needs_review": change.needs_review}
+    fields["side_effect"] = change.concern == "side effect"
+    for internal in ("back_end", "functions", "has_other_bases", "is_side_effect"):
+        del fields[internal]
     others = [each.case for each in _others(change)]
     return fields | {"count": 1 + len(others), "also": others, "back_ends": change.back_ends}
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.libraries.names import main_name
-from errdiff.messages.changes import Change
+from errdiff.messages.changes import Change, worst_first
 from errdiff.messages.comparison import Comparison, Moved, Unchanged
 from errdiff.messages.coverage import SourceCoverage
 from errdiff.messages.folding import folded
 from errdiff.messages.gaps import Gap
+from errdiff.model.finding import finding
 from errdiff.render import markdown, statements
 from errdiff.render.changes import (
     change_json,
@@ -24,7 +25,8 @@ from errdiff.render.changes import (
 )
 from errdiff.render.findings import ending_of, worded
 from errdiff.render.gaps import gap_lines, reason_of
-from errdiff.render.headline import GAPS, headline, verdict_on
+from errdiff.render.headline import GAPS, headline
+from errdiff.render.reasons import verdict_words
 from errdiff.render.text import printable
 from errdiff.support.plural import plural
 
@@ -33,6 +35,11 @@ COMMENT_LIMIT = 60_000  # GitHub refuses a comment of more than 65,536 character
 _LISTED = 20
 _FEW_MOVED = 8
 
+_CONCERNS = {
+    "side effect": "side effects, where no edit of the message was found",
+    "loss": "something is lost",
+    "other": "other changes",
+}
 _KINDS = {
     "outcome": "another outcome",
     "type": "another exception",
@@ -75,7 +82,7 @@ def comparison_text(comparison: Comparison) -> str:
 
 
 def comparison_markdown(comparison: Comparison) -> str:
-    """A pull-request comment: what got worse or needs an eye is open, and the rest is folded."""
+    """A pull-request comment: what got worse or is to review is open, and the rest is folded."""
     sides = f"{markdown.code(comparison.old)} → {markdown.code(comparison.new)}"
     blocks = [f"### Error messages: {markdown.inline(headline(comparison))}"]
     blocks.append(" ".join([f"{sides}.", *map(markdown.inline, _notes(comparison))]))
@@ -105,9 +112,14 @@ def comparison_markdown(comparison: Comparison) -> str:
 
 
 def _groups(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
-    for (verdict, kind), group in groupby(comparison.changes, lambda c: (verdict_on(c), c.kind)):
-        changes = list(group)
-        yield f"{verdict.capitalize()}: {_KINDS[kind]} ({len(changes)})", folded(changes)
+    for heading, group in groupby(worst_first(folded(comparison.changes)), _heading):
+        entries = list(group)
+        yield f"{heading} ({len(entries)})", entries
+
+
+def _heading(change: Change) -> str:
+    what = _CONCERNS[change.concern] if change.concern else _KINDS[change.kind]
+    return f"{verdict_words(change.verdict).capitalize()}: {what}"
 
 
 def _rest(changes: Sequence[Change]) -> list[str]:
@@ -142,6 +154,8 @@ def _gaps_json(gaps: Sequence[Gap]) -> list[Gap]:
 def _notes(comparison: Comparison) -> list[str]:
     unseen = comparison.unseen_by_tests if comparison.exit_code != 1 else None
     notes = list(map(worded, filter(None, [unseen, *comparison.notes])))
+    if comparison.fail_on == "review" and comparison.failing:
+        notes.insert(0, worded(finding("fails-on-review")))
     return [*notes, _what_was_read(comparison.source)] if comparison.source else notes
 
 

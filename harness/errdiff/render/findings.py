@@ -37,6 +37,10 @@ _OF_COMPARISONS = {
         "{side} stands for its newest commit, {commit}, since git knows none that the sides share. "
         "In a shallow clone, fetch more history."
     ),
+    "fails-on-review": (
+        "What is to review, and each changed statement that nothing ran, fails until it is "
+        "accepted with `--accept`."
+    ),
     "laid-over": "Laid over {base}.",
     "back-end-too": "On {back_end}, over {base}.",
     "back-end-misfit": "Not run on {back_end}, since the sides don't fit over {base}.",

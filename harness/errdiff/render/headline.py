@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from errdiff.messages.changes import Change
 from errdiff.messages.comparison import Comparison
+from errdiff.render.reasons import verdict_words
 from errdiff.render.statements import statements_headline
 from errdiff.support.plural import plural
 
@@ -23,17 +23,14 @@ def headline(comparison: Comparison) -> str:
     return ", ".join(parts)
 
 
-def verdict_on(change: Change) -> str:
-    return "for a person's eye" if change.needs_review else change.grade
-
-
 def _found(comparison: Comparison) -> list[str]:
-    grades = Counter(map(verdict_on, comparison.changes))
-    parts = [f"{count} {grade}" for grade, count in grades.items()]
-    if comparison.accepted:
-        parts.append(f"{len(comparison.accepted)} accepted")
-    if parts:
-        return parts
+    verdicts = Counter(change.verdict for change in comparison.changes)
+    parts = {verdict: f"{count} {verdict_words(verdict)}" for verdict, count in verdicts.items()}
+    if side_effects := sum(change.concern == "side effect" for change in comparison.changes):
+        parts["review"] += f" ({plural(side_effects, 'side effect')})"
+    accepted = len(comparison.accepted) + len(comparison.accepted_statements)
+    if parts or accepted:
+        return [*parts.values(), *([f"{accepted} accepted"] if accepted else [])]
     if not comparison.has_compared:
         return ["nothing was run" if comparison.source else "nothing was compared"]
     # It mustn't read as an all-clear where the source or the tests say otherwise.

@@ -34,13 +34,16 @@ def statements_text(marked: Marked, limit: int = LISTED) -> str:
     if not marked:
         return ""
     blocks = [f"== {_heading(marked)} =="]
-    for change, was_reached in _by_weight(marked)[:limit]:
-        lines = [f"{_place(change)}{_in_function(change)}: {_verdict(change, was_reached)}"]
-        lines += [f"  {line}" for line in _wordings(change)]
-        if change.lost:
-            lines.append(f"  no longer shows {_lost(change)}")
-        blocks.append("\n".join(map(one_line, lines)))
+    blocks += [statement_text(*each) for each in _by_weight(marked)[:limit]]
     return "\n\n".join([*blocks, *_rest(marked, limit)])
+
+
+def statement_text(change: StatementChange, was_reached: bool) -> str:
+    lines = [f"{_place(change)}{_in_function(change)}: {_verdict(change, was_reached)}"]
+    lines += [f"  {line}" for line in _wordings(change)]
+    if change.lost:
+        lines.append(f"  no longer shows {_lost(change)}")
+    return "\n".join(map(one_line, lines))
 
 
 def statements_markdown(marked: Marked, limit: int = LISTED) -> str:

@@ -65,7 +65,9 @@ def test_a_worse_message_fails_and_is_shown_word_by_word(diff):
     expected = {"case": "a", "old": "old.jsonl", "new": "new.jsonl", "grade": "worse"}
     assert document["format"] == 1
     assert expected.items() <= document["changes"][0].items()
-    assert document["changes"][0]["reasons"] == ["loses the values 2, 3"]
+    assert document["changes"][0]["reasons"] == [
+        "the same check no longer shows 2, 3, nor any other value"
+    ]
     assert diff(*reversed(sides)).code == 0
 
 
@@ -78,11 +80,15 @@ def test_what_was_not_compared_is_in_the_headline_and_is_no_pass():
     )
     assert comparison.exit_code == 3
     assert compared([result()], [result(verdict="flaky")]).exit_code == 1
-    assert compared([result(), result("b")], [result(message="Bad"), lost]).exit_code == 1
+    assert (
+        compared([result(), result("b")], [result(message="Lengths differ"), lost]).exit_code == 1
+    )
 
 
 def test_a_gpu_run_is_held_against_a_cpu_run():
-    [change] = compared([result(device="cpu")], [result(message="Bad", device="gpu")]).changes
+    [change] = compared(
+        [result(device="cpu")], [result(message="Lengths differ", device="gpu")]
+    ).changes
     assert change.grade == "worse"
 
 

@@ -61,7 +61,7 @@ def test_a_library_that_no_longer_imports_is_told_once(errdiff, toys, tmp_path):
     finished = errdiff("compare", old, new, "-j1")
     assert finished.code == 1
     assert finished.out.count("{+RuntimeError: needs 2 or 3 back ends") == 1
-    assert finished.out.count("no message was graded") == 1
+    assert finished.out.count("no message was compared") == 1
     assert "1 worse, 6 scripts not run (of 3 cases)" in finished.out
 
 

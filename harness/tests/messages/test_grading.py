@@ -1,88 +1,70 @@
-"""Each rule, on messages that no case has."""
-
-import time
+"""Each proof and each notice, on messages that no case has."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from errdiff.messages.grading import grade
-from errdiff.messages.grading.evidence import Contender
-from errdiff.messages.grading.origin import raise_site
+from errdiff.messages.changes import change_between, known_of
+from errdiff.messages.grading.edits import Edits
+from errdiff.messages.grading.origin import origin_of, raise_site
+from errdiff.messages.statements.pairing import changes_between
+from errdiff.messages.statements.reader import statements_in
 from errdiff.model.facts import CaseFacts
 from errdiff.model.observation import Frame, Observation, Raised
-from errdiff.model.result import Diagnostic, RaiseSite
+from errdiff.model.result import RaiseSite, Result
 from errdiff.render.reasons import reasons_of
 
-CODE = """\
-class Tagger: pass
-weights = make("word_table", trainable=1)
-x = reshape(weights)  # mistake here
-y = project(x)
-fit(y, steps=9)
-"""
-CASE = CaseFacts(id="c", code=CODE, clues={"the cause": "too wide"})
-SILENT = Diagnostic(outcome="passes")
-WARNS = Diagnostic(outcome="passes", output=("a.py:1: UserWarning: odd",))
-OPPOSITE = {"better": "worse", "worse": "better", "mixed": "mixed", "neutral": "neutral"}
+CASE = CaseFacts(
+    id="c", code="save('run_{epoch}')  # mistake here", clues={"the cause": "too wide"}
+)
+UNMARKED = CaseFacts(id="repro.py", code="fit()", lone=True)
+ABOVE = "Exception", "BaseException"
+CHECK = RaiseSite("library", "raise ValueError(")
+
+
+def ends(outcome, **fields):
+    return Result(case="c", env="e", **{"script": "broken", "outcome": outcome} | fields)
 
 
 def raises(message="Bad input.", kind="ValueError", **fields):
-    return Diagnostic(outcome="raises", type=kind, message=message, **fields)
+    return ends("raises", type=kind, message=message, **fields)
 
 
-def at(statement, message="Bad input."):
-    return raises(message, statement=statement)
+def warns(words="Odd size.", category="UserWarning", place="a.py:1"):
+    return ends("passes", output=(f"{place}: {category}: {words}",))
 
 
-PLAIN = raises()
+def seen(*exceptions):
+    """With the exceptions as the probe saw them."""
+    first, *others = exceptions
+    chain = tuple(f"{each.type}: {each.message}" for each in others if not each.hidden)
+    message = "\n".join([first.message, *first.notes])
+    return raises(message, first.type, chain=chain, raw=Observation(exceptions=exceptions))
+
+
+def own(name, *bases):
+    return seen(Raised(f"toy.{name}", "Bad input.", bases=(name, *bases, *ABOVE)))
+
+
+def with_inner(relation, kind="TypeError", message="The rows are ragged."):
+    return seen(Raised("OSError", "It failed."), Raised(kind, message, relation=relation))
+
+
+def judged(old, new, case=CASE, sources=None):
+    edits = None
+    if sources:
+        both = (statements_in("toy.py", f"def f(x):\n if x: {s}".encode()) for s in sources)
+        edits = Edits(changes_between(*both), "\n".join(sources))
+    return change_between(old, new, known_of(case, new.script, edits), ("old", "new"))
+
+
+PLAIN, SILENT = raises(), ends("passes")
+ACCIDENT = "becomes an accident inside the library"
 WORSE = [
     (raises("The input is too wide."), PLAIN, "loses the clue “the cause”"),
     (raises(chain=("OSError: too wide",)), PLAIN, "loses the clue “the cause”"),
-    (raises("Bad input of (None, 7)."), PLAIN, "loses the shape (None, 7)"),
-    (raises("Bad input, 17 is over 12."), PLAIN, "loses the values 17, 12"),
-    (raises("Bad input: 2x3 and 4x5."), PLAIN, "loses the shapes 2x3, 4x5"),
-    (raises("Got (2, 3), wanted (3, 2)"), raises("Got (2, 3)"), "loses the shape (3, 2)"),
-    (raises("Bad input 'photo'."), PLAIN, "loses the value photo"),
-    (raises("Bad input, got a list."), PLAIN, "no longer says what it got: “got a list”"),
-    (at("f(-7)", "Bad input: -7."), at("f(-7)"), "no longer repeats what was passed: -7"),
-    (raises("Bad input: it must be positive."), PLAIN, "was expected: “must be positive”"),
-    (raises("Bad input. Expected 'up' or 'down'."), PLAIN, "lists the choices: up, down"),
-    (raises("Must be an int or a list."), raises("Must be an int."), "tuple or list is allowed"),
-    (raises("Bad input. Maybe it is empty."), PLAIN, "names a cause: “Maybe it is empty”"),
-    (raises("Bad input. Rows hold one sample each."), PLAIN, "“Rows hold one sample each”"),
-    (raises("Bad input to `project`."), PLAIN, "no longer names the function project"),
-    (
-        PLAIN,
-        raises("config={" + "'a': 0, " * 80 + "}\nBad input."),
-        "buries its point in a long message",
-    ),
-    (raises("Bad {a}."), raises("Bad {a} {b}."), "prints an unfilled template: {b}"),
-    (PLAIN, raises("No depth [Op:Conv]", "OpError"), "not from the library's own check"),
-    (raises("Bad input of size 300."), raises("Bad input of size."), "loses the value 300"),
-    (raises("Bad float32[2,4]."), raises("Bad float32."), "loses the shape [2,4]"),
-    (raises("Bad input. Dense needs more."), raises("Bad input. None needs more."), "name: None"),
-    (
-        raises("Bad input."),
-        raises("Expected a.dim() == b.dim() to be true, but got false.", "RuntimeError"),
-        "becomes an accident inside the library (RuntimeError)",
-    ),
-    (raises("Bad int32 input."), PLAIN, "loses the dtype int32"),
-    (raises("Bad input for word_table."), PLAIN, "no longer names the user's name word_table"),
-    (raises("Bad input for 'Tagger'."), PLAIN, "no longer names the user's name Tagger"),
-    (raises("Bad input for `steps`."), PLAIN, "no longer names the argument steps"),
-    (raises("Bad input with steps=many."), PLAIN, "no longer names the argument steps"),
-    (raises("Bad input in argument 'axis'."), PLAIN, "no longer names the argument axis"),
-    (raises("Bad input. Please flatten it."), PLAIN, "loses its remedy: “Please flatten it”"),
-    (raises("Use `flat` or `ravel`."), raises("Use `flat`."), "loses the suggestion ravel"),
-    (raises('Bad input.\nFile "broken.py", line 3'), PLAIN, "no longer cites the user's line"),
-    (PLAIN, raises("Bad input of rank %d."), "prints an unfilled template: %d"),
-    (PLAIN, raises("Bad input {self.name}."), "prints an unfilled template: {self.name}"),
-    (PLAIN, raises("Bad input at ''."), "prints an empty quotation: ''"),
-    (PLAIN, raises("Bad input for layer 'None'."), "prints None as a name: layer 'None'"),
-    (PLAIN, raises("Bad input <id>."), "prints a bare object id: <id>"),
     *(
-        (PLAIN, raises(message, kind), f"becomes an accident inside the library ({kind})")
+        (PLAIN, raises(message, kind), f"{ACCIDENT} ({kind})")
         for kind, message in [
             ("AttributeError", "'list' object has no attribute 'rank'"),
             ("KeyError", "'loss'"),
@@ -90,133 +72,209 @@ WORSE = [
             ("AssertionError", ""),
             ("AssertionError", "(2, 3)"),
             ("IndexError", "tuple index out of range"),
+            ("RuntimeError", "Expected a.dim() == b.dim() to be true, but got false."),
         ]
     ),
-    (PLAIN, Diagnostic(outcome="crashes", message="killed"), "now crashes (killed)"),
-    (PLAIN, Diagnostic(outcome="hangs"), "now hangs"),
+    *(
+        (with_inner(relation), with_inner(relation, "KeyError", "'rows'"), f"{ACCIDENT} (KeyError)")
+        for relation in ("cause", "member")
+    ),
+    (PLAIN, ends("crashes", message="killed"), "now crashes (killed)"),
+    (PLAIN, ends("hangs"), "now hangs"),
     (PLAIN, SILENT, "the mistake goes silent"),
-    (PLAIN, WARNS, "the mistake now draws only a warning"),
-    (WARNS, SILENT, "the mistake goes silent"),
+    (PLAIN, warns(), "the mistake now draws only a warning"),
+    (warns(), SILENT, "the mistake goes silent"),
+    (ends("passes", script="fixed"), raises(script="fixed"), "correct code, now fails"),
+    (warns(), warns(place="<lib>/toy.py:N"), "the warning no longer names the user's line"),
+    (warns(), warns(category="DeprecationWarning"), "which Python hides by default"),
+    (PLAIN, raises("<exception str() failed>"), "`str()` of ValueError fails"),
+    (raises("Bad rank 3."), raises("Bad rank %d."), "prints an unfilled template: %d"),
+    (warns("Odd size 3."), warns("Odd size {size}."), "prints an unfilled template: {size}"),
+    (raises("Bad input of (2, 7)."), PLAIN, "no longer shows (2, 7), nor any other value"),
     (
-        at("x = reshape(weights)"),
-        at("y = project(x)"),
-        "away from the mistake, from line 3 to line 4",
+        raises("Bad input: -7.", statement="f(-7)"),
+        raises(statement="f(-7)"),
+        "no longer shows -7, nor any other value",
     ),
-    (at("y = project(x)"), at("fit(y, steps=9)"), "away from the mistake, from line 4 to line 5"),
 ]
-NEUTRAL = [
-    (raises("Use `old.nn.flat`."), raises("Use `nn.flat`.")),
-    (raises("Bad input. Please file a bug."), PLAIN),
-    (raises("Bad input. Please report a defect."), PLAIN),
-    (raises("Bad input. Consider opening an issue."), PLAIN),
-    (raises("It needs to be flattened."), raises("It needs to beflattened.")),
-    (raises("Bad mode 'up'. Got 'up' instead."), raises("Bad mode 'up'.")),
-    (raises("Not in the range of [-1, 0]."), raises("Not in the range.")),
-    (raises("Bad input. Try running eagerly."), PLAIN),
-    (raises("Bad input.\nArguments received by f():\n  • x=(2, 3), dtype=int32"), PLAIN),
-    (raises("Must be a tuple of 2 ints, in [0, 1]."), raises("Must be a pair: a tuple of ints.")),
-    (raises("Must be 'up' or 'down'."), raises("Must be 'up', 'left' or 'down'.")),
-    (raises("Please pass a positive size."), raises("The size must be positive.")),
-    (raises("'loss'", "KeyError"), raises("list index out of range", "IndexError")),
-    (raises("It has no attribute 'steps'."), PLAIN),
-    (raises("Bad input.\nCall arguments received: none"), PLAIN),
-    (raises("Bad input.\nInputs strides: [(16, 8)]"), PLAIN),
-    (raises("Bad input to Subtensor{:int64:}."), PLAIN),
-    (raises("Bad kind=old, so you can retry."), raises("Bad kind, so you can retry.")),
-    (PLAIN, raises("Bad input, id=<id>, {'object_id': <id>}.")),
-    (raises("The input that you gave is, sadly, a bad one."), PLAIN),
-    (PLAIN, raises(kind="TypeError")),
-    (raises("Shapes (2, 3) differ."), raises("Shapes 2 x 3 differ.")),
-    (raises("Wanted float32."), raises("Wanted DT_FLOAT.")),
-    (raises("Bad 17."), raises("Bad 18.")),
-    (raises("Bad input 0 at index 4."), PLAIN),
-    (raises('Bad input.\n  File "<lib>/a.py", line N, in f\n    pad(x, 17)'), PLAIN),
-    (PLAIN, raises("Bad input for Elemwise{add}, in % of it, or prefix=''.")),
-    (PLAIN, raises("There is no such column in the table.", "KeyError")),
+REVIEW = [
+    (raises("Bad input. Please flatten it."), PLAIN, "no longer says “Please flatten it”"),
+    (raises("Bad input, see note 17."), PLAIN, "no longer says “see note 17”"),
+    (raises("Got (2, 3), wanted (3, 2)"), raises("Got (2, 3)"), "no longer says “wanted (3, 2)”"),
+    (raises("It has 3 axes, got 4."), raises("It has 3 axes, got 5."), "“5” where it said “4”"),
+    (raises("It must be > 2."), raises("It must be >= 2."), "says “>=” where it said “>”"),
+    (raises("Got 3"), raises("Got -3"), "says “-3” where it said “3”"),
+    (raises("It must be flat."), raises("It must not be flat."), "puts “not” into a sentence"),
+    (raises("Rows are ragged."), raises("Not a table."), "where it said “Rows are ragged”"),
     (
-        at("x.rank"),
-        raises("'list' object has no attribute 'rank'", "AttributeError", statement="x.rank"),
+        raises(site=CHECK),
+        raises("Short buffer.", site=RaiseSite("dependency", CHECK.code)),
+        "or a dependency, where the library had a check",
     ),
-    (Diagnostic(outcome="hangs"), Diagnostic(outcome="crashes")),
+    (raises(chain=("OSError: No disk",)), PLAIN, "the error behind it, “OSError: No disk”"),
+    (PLAIN, raises("Other words.", chain=("ValueError: Bad input.",)), "it said “Bad input”"),
+    (PLAIN, raises("Bad input. " + "x" * 600), "its message grows from 10 characters to 611"),
+    (raises(frames=3), raises(frames=20), "its traceback grows from 3 frames to 20"),
+    (raises(statement="a()"), raises(statement="b()"), "another of the user's statements fails"),
+    (PLAIN, raises(output=("Loading",)), "now warns or prints “Loading”"),
+    (raises("Bad rank 3."), raises("Bad rank {epoch}."), "says “epoch” where it said “3”"),
+    (ends("hangs"), ends("crashes"), "now crashes, where it hung"),
+    # Another check, a class whose bases aren't known, and one that may only have been renamed.
+    (PLAIN, raises("Other words.", "TypeError"), "ValueError becomes TypeError"),
+    (PLAIN, raises(kind="toy.Bad"), "ValueError becomes toy.Bad"),
+    (own("Bad"), own("Invalid"), "toy.Bad becomes toy.Invalid"),
+    # Neither is an accident: the one is raised on purpose, and the other only led to the error.
+    (
+        PLAIN,
+        raises("'loss'", "KeyError", site=RaiseSite("library", "raise KeyError(k)")),
+        "KeyError",
+    ),
+    (with_inner("context"), with_inner("context", "KeyError", "'rows'"), "ragged”"),
+    (raises("'loss'", "KeyError"), raises("list index out of range", "IndexError"), "IndexError"),
+]
+HARMLESS = [
+    (PLAIN, raises("Bad input. Please flatten it.")),
+    (PLAIN, raises("In `fit`: bad input, of rank 3")),
+    (raises("Use 'flat'."), raises("Use `flat`")),
+    (raises(frames=20), raises(frames=3)),
+    (
+        raises('Bad.\n  File "a.py", line 3\n    f()'),
+        raises('Bad.\n  File "a.py", line 4\n    g()'),
+    ),
+    (seen(Raised("ValueError", "Bad input.")), own("Bad", "ValueError")),
+    (
+        raises("'There is no such tea.'", "KeyError"),
+        seen(Raised("KeyError", "'blue'", notes=("There is no such tea.",))),
+    ),
+    (raises("It is too wide."), ends("passes", accepted=True)),
 ]
 
 
 @pytest.mark.parametrize(("old", "new", "reason"), WORSE, ids=[row[2] for row in WORSE])
-def test_a_loss_is_worse_and_its_reverse_better(old, new, reason):
-    grading = grade(old, new, CASE)
-    assert grading.grade == "worse"
-    assert any(found.endswith(reason) for found in reasons_of(grading)), reasons_of(grading)
-    assert grade(new, old, CASE).grade == "better"
+def test_a_proved_loss_is_worse_and_its_reverse_better(old, new, reason):
+    change = judged(old, new)
+    assert change.grade == "worse"
+    assert any(found.endswith(reason) for found in reasons_of(change)), reasons_of(change)
+    assert judged(new, old).grade == "better"
 
 
-@pytest.mark.parametrize(("old", "new"), NEUTRAL)
-def test_without_evidence_a_change_is_neutral(old, new):
-    grading = grade(old, new, CASE)
-    assert (grading.grade, len(reasons_of(grading))) == ("neutral", 1), reasons_of(grading)
+@pytest.mark.parametrize(("old", "new", "reason"), REVIEW, ids=[row[2] for row in REVIEW])
+def test_what_a_user_would_notice_is_to_review(old, new, reason):
+    change = judged(old, new)
+    assert (change.grade, change.needs_review) == ("neutral", True), reasons_of(change)
+    assert any(found.endswith(reason) for found in reasons_of(change)), reasons_of(change)
 
 
-def test_a_clue_outweighs_a_general_fact_and_equals_make_mixed():
-    grading = grade(raises("Bad input of (2, 7)."), raises("It is too wide."), CASE)
-    assert (grading.grade, reasons_of(grading)) == (
-        "better",
-        ("gains the clue “the cause”", "also loses the shape (2, 7)"),
-    )
-    assert grade(PLAIN, raises("It is too wide by %d."), CASE).grade == "mixed"
-
-
-def test_code_that_the_library_now_rightly_takes_is_no_regression():
-    telling = raises("It is too wide.")
-    assert grade(telling, SILENT, CASE, new_accepted=True).grade == "neutral"
-    assert grade(SILENT, telling, CASE, old_accepted=True).grade == "neutral"
-
-
-def test_correct_code_that_starts_to_fail_is_worse():
-    assert grade(SILENT, PLAIN, CASE, role="fixed").grade == "worse"
-    assert grade(PLAIN, SILENT, CASE, role="fixed").grade == "better"
-    assert grade(SILENT, WARNS, CASE, role="fixed").grade == "neutral"
-    lone = CaseFacts(id="repro.py", code="fit()", lone=True)
-    assert [grade(*sides, lone).grade for sides in [(SILENT, PLAIN), (PLAIN, SILENT)]] == [
-        "worse"
-    ] * 2
-    marked = CaseFacts(id="repro.py", code=CODE, lone=True)
-    assert grade(SILENT, PLAIN, marked).grade == "better"
-
-
-diagnostics = st.sampled_from([side for row in [*WORSE, *NEUTRAL] for side in row[:2]])
-messages = st.lists(diagnostics.map(lambda d: d.text) | st.text()).map(" ".join).map(raises)
-
-
-@given(diagnostics | messages, diagnostics | messages)
-def test_swapping_the_sides_swaps_better_and_worse(old, new):
-    forwards, backwards = grade(old, new, CASE), grade(new, old, CASE)
-    assert backwards.grade == OPPOSITE[forwards.grade]
-    assert reasons_of(forwards)
-    assert reasons_of(grade(old, old, CASE)) == ("nothing changed",)
+@pytest.mark.parametrize(("old", "new"), HARMLESS)
+def test_what_loses_nothing_is_harmless(old, new):
+    assert judged(old, new).verdict == "harmless", reasons_of(judged(old, new))
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "options", "reason"),
+    ("old", "new", "lost"),
     [
-        (PLAIN, raises("Poor input."), {}, "reworded, with no fact gained or lost"),
-        (PLAIN, raises(kind="E"), {"new_accepted": True}, "ValueError becomes E, with no fact"),
-        (PLAIN, at("elsewhere()"), {}, "another statement fails, with the same words"),
-        (at("elsewhere()"), at("y = project(x)"), {}, "another statement fails"),
-        (Diagnostic(outcome="crashes"), Diagnostic(outcome="hangs"), {}, "the script now hangs"),
-        (PLAIN, SILENT, {"new_accepted": True}, "the library now takes this code"),
-        (SILENT, PLAIN, {"old_accepted": True}, "the library no longer takes this code"),
-        (WARNS, SILENT, {"old_accepted": True}, "it warns or prints otherwise"),
-        (WARNS, Diagnostic(outcome="passes", output=("strange",)), {}, "it warns or prints"),
-        (raises("Bad input, too wide."), PLAIN, {"role": "fixed"}, "reworded"),
-        (raises("Bad 'Tagger'."), raises("Bad Tagger."), {}, "reworded"),
-        (raises("Bad input for a Tagger."), PLAIN, {}, "reworded"),
-        (raises("Bad int32.\nint32"), raises("Bad.\nint32"), {}, "reworded"),
-        (raises("Bad 17."), raises("in user code:\n\n  Bad 17."), {}, "reworded"),
-        (raises('File "a.py", line 3'), raises('File "a.py", line 4'), {}, "reworded"),
+        (PLAIN, raises(kind="TypeError"), "ValueError"),
+        (own("Bad", "ValueError"), own("Bad"), "ValueError"),
+        (own("Bad", "ToyError"), own("Bad"), "ToyError"),
+        (own("Bad"), seen(Raised("Exception", "Bad input.", bases=ABOVE)), "Bad"),
+        (with_inner("member"), with_inner("member", "ValueError"), "TypeError"),
     ],
 )
-def test_a_neutral_grade_says_what_happened(old, new, options, reason):
-    grading = grade(old, new, CASE, **options)
-    assert (grading.grade, reasons_of(grading)[0][: len(reason)]) == ("neutral", reason)
+def test_a_class_that_an_except_no_longer_catches_is_worse(old, new, lost):
+    [reason] = reasons_of(judged(old, new))
+    assert reason.endswith(f"which `except {lost}` no longer catches")
+    assert judged(old, new).grade == "worse"
+
+
+def test_a_wrapped_error_is_not_the_same_check():
+    inner = Raised("ValueError", "Bad input.", relation="cause")
+    assert judged(seen(inner), seen(Raised("OSError", "Bad input."), inner)).needs_review
+
+
+def test_a_loss_and_a_gain_are_mixed():
+    assert judged(PLAIN, raises("Too wide: too wide by %d.")).grade == "mixed"
+
+
+@pytest.mark.parametrize(("old", "new"), [(SILENT, PLAIN), (PLAIN, SILENT), (SILENT, warns())])
+def test_where_nothing_says_that_it_is_a_mistake_a_person_decides(old, new):
+    assert judged(old, new, UNMARKED).needs_review
+    marked = CaseFacts(id="repro.py", code="fit()  # fails here", lone=True)
+    assert judged(old, new, marked).grade == ("worse" if new is SILENT else "better")
+
+
+def test_a_new_warning_on_correct_code_is_to_review():
+    new = ends("passes", script="fixed", output=warns().output)
+    assert judged(ends("passes", script="fixed"), new).needs_review
+
+
+def test_a_deprecation_beside_the_error_gives_no_clue():
+    remark = warns("It is too wide.", "FutureWarning").output
+    assert judged(raises(output=remark), PLAIN).needs_review
+
+
+OLD_CHECK = 'raise ValueError(f"The size must be over 0, got {x}")'
+
+
+@pytest.mark.parametrize(
+    ("statement", "message", "verdict", "reason"),
+    [
+        ('"No good"', "No good", "worse", "no longer shows `x`, nor any other value"),
+        ('f"No good: {x.dtype}"', "No good: int8", "review", "no longer shows `x`"),
+        (
+            '"The size must be over 0, not huge"',
+            "The size must be over 0, not huge",
+            "review",
+            "`x`",
+        ),
+    ],
+)
+def test_the_source_tells_which_words_are_values(statement, message, verdict, reason):
+    old = raises("The size must be over 0, got huge")
+    change = judged(old, raises(message), sources=[OLD_CHECK, f"raise ValueError({statement})"])
+    assert (change.verdict, change.is_side_effect) == (verdict, False)
+    assert reasons_of(change)[0].endswith(reason)
+
+
+def test_the_source_tells_that_a_reworded_check_is_the_same():
+    old, new = raises("The size must be over 0, got 3"), raises("No good: 3", "TypeError")
+    assert judged(old, new).needs_review
+    assert (
+        judged(old, new, sources=[OLD_CHECK, 'raise TypeError(f"No good: {x}")']).grade == "worse"
+    )
+
+
+def test_braces_that_a_statement_gains_are_left_to_the_lint():
+    words = "Bad input.", "Bad input. Write it like {name}."
+    sources = [f"raise ValueError({each!r})" for each in words]
+    assert judged(*map(raises, words), sources=sources).verdict == "harmless"
+
+
+def test_the_source_tells_of_a_warning_that_python_now_hides():
+    call = 'warnings.warn("Odd size.", {})'
+    sources = [call.format("UserWarning"), call.format("PendingDeprecationWarning")]
+    assert judged(warns(), SILENT, UNMARKED, sources).grade == "worse"
+
+
+def test_a_message_that_changes_without_being_edited_is_a_side_effect():
+    old, new = raises("Unknown key a"), raises("Unknown key b")
+    assert judged(old, new, sources=[OLD_CHECK, 'raise TypeError("No")']).concern == "side effect"
+    assert judged(old, new).concern == "other"
+
+
+results = st.sampled_from([side for row in [*WORSE, *REVIEW] for side in row[:2]])
+messages = st.lists(results.map(lambda r: r.text) | st.text()).map(" ".join).map(raises)
+
+
+@given(results | messages, results | messages)
+def test_every_change_has_a_reason_and_no_gain_is_a_gain_both_ways(old, new):
+    forwards, backwards = judged(old, new, UNMARKED), judged(new, old, UNMARKED)
+    assert forwards is None or all(reasons_of(forwards))
+    assert not (forwards and forwards.grade == backwards.grade == "better")
+
+
+@pytest.mark.parametrize("unit", ["a", "(1, ", "must ", "a(b=", "'a', ", "config={", "\n x"])
+def test_a_huge_message_is_still_judged(unit):
+    assert judged(raises("Bad " + unit * 500_000), raises((unit * 150 + "\n") * 3000)).needs_review
 
 
 @pytest.mark.parametrize(
@@ -231,126 +289,11 @@ def test_a_neutral_grade_says_what_happened(old, new, options, reason):
         ("NameError", "name 'mine' is not defined", False),
         ("OSError", "division by zero", False),
         ("AssertionError", "", False),
+        ("NotImplementedError", "", False),
     ],
 )
 def test_an_accident_is_the_interpreters_words_from_inside_the_library(kind, message, accident):
-    side = Contender(raises(message, kind, statement="assert mine"))
-    assert (side.origin == "accident") is accident
-
-
-@pytest.mark.parametrize(
-    "helpful",
-    [
-        raises("Bad input of (3, 9).\n(2, 7)"),
-        raises("Bad input, so use a flat one instead.\n(2, 7)"),
-        raises('Bad input.\nFile "broken.py", line 3\n(2, 7)'),
-        at("x = reshape(weights)", "Bad input.\n(2, 7)"),
-    ],
-)
-def test_a_general_fact_alone_counts_and_yields_to_a_clue(helpful):
-    plain, telling = (at("y = project(x)", f"{text}\n(2, 7)") for text in ("Bad.", "too wide"))
-    assert (grade(helpful, plain, CASE).grade, grade(helpful, telling, CASE).grade) == (
-        "worse",
-        "better",
-    )
-
-
-def test_what_is_the_users_own_is_not_held_against_a_message():
-    case = CaseFacts(id="c", code="save('run_{epoch}')\ndef f():\n    a()\n    b()\n")
-    assert grade(PLAIN, raises("Bad input {epoch}."), case).grade == "neutral"
-    assert grade(at("a()"), at("b()"), case).grade == "neutral", "a function may run at any time"
-    cites = raises('Bad input.\nFile "broken.py", line 3', statement="x = reshape(weights)")
-    assert grade(cites, at("x = reshape(weights)"), CASE).grade == "neutral"
-
-
-def test_only_a_lone_script_without_markers_may_be_correct_code():
-    assert grade(SILENT, PLAIN, CaseFacts(id="c", code="fit()")).grade == "better"
-    lone = CaseFacts(id="c", code="fit()", lone=True)
-    assert reasons_of(grade(SILENT, PLAIN, lone)) == ("the script passed, and now fails",)
-    assert "goes silent" in reasons_of(grade(PLAIN, SILENT, lone))[0]
-    marked = CaseFacts(id="c", code="fit()  # fails here", lone=True)
-    assert grade(SILENT, PLAIN, marked).grade == "better"
-
-
-def test_correct_code_that_fails_on_both_sides_is_graded_by_the_general_rules():
-    assert reasons_of(grade(PLAIN, Diagnostic(outcome="hangs"), CASE, role="fixed")) == (
-        "now hangs",
-    )
-    assert reasons_of(grade(raises("Bad 17."), SILENT, CASE)) == ("the mistake goes silent",)
-
-
-def test_each_rule_holds_at_its_edge():
-    def grades(old, new, code=CODE, **options):
-        return grade(old, new, CaseFacts(id="c", code=code, clues=CASE.clues), **options).grade
-
-    too_wide = Diagnostic(outcome="passes", output=("too wide",))
-    assert grades(too_wide, PLAIN, old_accepted=True) == "neutral"
-    assert grades(PLAIN, raises("Bad input at ''."), "name = ''") == "worse"
-    assert grades(raises("'loss'", "KeyError"), Diagnostic(outcome="hangs")) == "worse"
-    assert grades(SILENT, Diagnostic(outcome="passes", statement="x")) == "neutral"
-    assert grades(raises("Bad input, 17 and 12."), PLAIN, "if (:") == "worse"
-    assert grades(at("class Tagger: pass"), at("x = reshape(weights)")) == "better"
-    assert grades(raises("Bad input of x."), PLAIN, "make('x')") == "neutral"
-    assert grades(raises("Bad input of myTable."), PLAIN, "make('myTable')") == "worse"
-
-
-def test_a_rewritten_message_with_thin_evidence_is_left_to_a_person():
-    rewritten = grade(raises("Rows are ragged."), raises("Sequence is not rectangular."), CASE)
-    assert (rewritten.grade, rewritten.needs_review) == ("neutral", True)
-    assert reasons_of(rewritten)[0].startswith("needs a person's eye")
-    traded = grade(raises("Bad input of (2, 7)."), raises("Bad input. Please flatten it."), CASE)
-    assert (traded.grade, traded.needs_review) == ("neutral", True)
-    assert not grade(PLAIN, raises("The input is bad."), CASE).needs_review
-
-
-@pytest.mark.parametrize(
-    ("sentence", "old", "new"),
-    [
-        ("Input must have 3 axes, got {}.", "4", "5"),
-        ("The rank must be {} 2.", ">", ">="),
-        ("The crop must be {} than the image.", "greater", "smaller"),
-        ("Give at {} one axis.", "least", "most"),
-        ("Bad input. Axis 0 of argument {} of `f` is ragged.", "rows[0]", "out"),
-    ],
-)
-def test_a_sentence_that_changes_its_claim_is_left_to_a_person(sentence, old, new):
-    grading = grade(raises(sentence.format(old)), raises(sentence.format(new)), CASE)
-    assert (grading.grade, grading.needs_review) == ("neutral", True)
-    assert reasons_of(grading)[0].endswith(f"says “{new}” where it said “{old}”")
-
-
-@pytest.mark.parametrize(
-    ("sentence", "old", "new"),
-    [
-        ("The crop must be {} than the image.", "less", "smaller"),
-        ("Bad weight {}.", "0.25", "0.75"),
-        ("Bad input in release {}.", "4.36.2", "4.44.2"),
-        ("Bad input to dense_{}.", "1", "2"),
-        ("Bad input Tracer(level={}).", "1", "2"),
-        ("Bad input with id {}.", "139866603237632", "140419587110912"),
-    ],
-)
-def test_a_synonym_or_an_incidental_number_is_no_other_claim(sentence, old, new):
-    assert not grade(raises(sentence.format(old)), raises(sentence.format(new)), CASE).needs_review
-
-
-def test_good_words_on_another_subject_need_a_person_unless_the_script_bears_them_out():
-    window = raises("The window is longer than the signal that it filters.")
-    table = raises("Tables must have 2 columns. Please add one.")
-    assert grade(window, table, CASE).needs_review
-    assert grade(table, window, CASE).needs_review
-    named = raises("Tables must have 2 columns. Please add one to word_table.")
-    assert grade(named, window, CASE).grade == "worse"
-    assert grade(table, raises("Something went wrong."), CASE).grade == "worse"
-
-
-def test_one_stray_number_decides_nothing():
-    assert grade(raises("Bad input (code 17)."), PLAIN, CASE).grade == "neutral"
-    gains = grade(raises("Bad input (code 17)."), raises("Bad input. Please flatten it."), CASE)
-    assert (gains.grade, reasons_of(gains)) == (
-        "better",
-        ("gains a remedy: “Please flatten it”", "also loses the value 17"),
-    )
+    assert (origin_of(kind, message, "assert mine", None) == "accident") is accident
 
 
 MODULE = "/site/torch/nn/modules/module.py"  # which every call of a PyTorch model enters first
@@ -383,91 +326,3 @@ def test_the_library_is_the_package_that_the_script_called(files, place):
         Observation(exceptions=(raised,), script_path="a.py", scratch="/work", import_roots=roots)
     )
     assert (site and site.place) == place
-
-
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [("e", "worse"), ("str(e)", "worse"), ('f"{e}"', "worse"), ('f"Bad id: {e}"', "neutral")],
-)
-def test_a_caught_errors_words_are_no_check_of_the_librarys(words, expected):
-    old, new = raises("That folder is absent."), raises("Malformed repository identifier.")
-    sites = RaiseSite("library", "raise OSError("), RaiseSite("library", f"raise OSError({words})")
-    assert grade(old, new, CASE, sites=sites).grade == expected
-
-
-@pytest.mark.parametrize(("before", "after"), [(20, 200), (200, 0)])
-def test_a_list_of_choices_that_is_too_long_to_read_decides_nothing(before, after):
-    def listing(count):
-        names = ", ".join(f"net-v{number}" for number in range(count))
-        return raises(f"It should have a `kind` key{names and f', or one of these: {names}'}.")
-
-    assert grade(listing(before), listing(after), CASE).grade == "neutral"
-
-
-def test_words_in_front_of_an_accident_make_no_check_of_it():
-    bare = raises("float() argument must be a string or a number, not 'dict'", "TypeError")
-    wrapped = raises(f"Bad input.\n{bare.message}", "TypeError")
-    site = RaiseSite("library", "data = convert(data)")
-    assert grade(wrapped, bare, CASE, sites=(site, site)).grade == "neutral"
-
-
-@pytest.mark.parametrize(("called", "expected"), [("Dense", "worse"), ("Inner", "neutral")])
-def test_a_stock_phrase_beats_an_accident_only_if_it_is_about_the_users_call(called, expected):
-    old, new = (
-        Diagnostic(outcome="raises", type="TypeError", message=message, statement="Dense()")
-        for message in (
-            f"{called}.__init__() missing 1 required positional argument: 'units'",
-            "'NoneType' object is not iterable",
-        )
-    )
-    sites = RaiseSite("library", "return f(*args)"), RaiseSite("library", "for unit in units:")
-    assert grade(old, new, CASE, sites=sites).grade == expected
-
-
-def test_frames_tell_what_words_alone_cannot():
-    def grades(old, new, *sites):
-        return grade(old, new, CASE).grade, grade(old, new, CASE, sites=sites).grade
-
-    check, below = (RaiseSite(place, "raise ValueError(") for place in ("library", "dependency"))
-    ragged, empty = raises("Rows are ragged."), raises("Buffer is short.")
-    assert grades(ragged, empty, check, below) == ("neutral", "worse")
-    assert grades(ragged, empty, RaiseSite("library", "raise error"), below)[1] == "neutral"
-    compiled = RaiseSite("library", "y = fast(x)")
-    assert grades(ragged, empty, check, compiled)[1] == "neutral"
-    assert grades(ragged, raises(empty.message, "OSError"), check, compiled)[1] == "worse"
-    assert grades(ragged, ragged, check, below)[1] == "neutral", "the user reads the same"
-
-    lacks = raises("'list' object has no attribute 'rank'", "AttributeError", statement="f(x.rank)")
-    assert grades(PLAIN, lacks, check, RaiseSite("library", "y.rank")) == ("neutral", "worse")
-
-    imitated = raises("This 'Tagger' has no attribute 'score'", "AttributeError")
-    miscalled = raises("_go() missing 1 required positional argument: 'tree'", "TypeError")
-    assert grades(ragged, imitated, check, check) == ("neutral", "worse")
-    assert grades(ragged, miscalled, check, compiled) == ("neutral", "worse")
-
-    fixed = RaiseSite("library", 'raise ValueError("Bad input, see notes 17 and 12.")')
-    numbered = raises("Bad input, see notes 17 and 12.")
-    assert grades(numbered, PLAIN, fixed, check) == ("worse", "neutral")
-
-
-@pytest.mark.parametrize("unit", ["a", "(1, ", "must ", "a(b=", "'a', ", "config={", "\n "])
-def test_a_huge_message_is_graded_in_bounded_time(unit):
-    start = time.process_time()
-    grade(raises(unit * 500_000, "KeyError"), raises((unit * 150 + "\n") * 3000), CASE)
-    assert time.process_time() - start < 5
-
-
-@pytest.mark.parametrize(
-    "remark", ["a.py:1: FutureWarning: width 3 will change", "Make sure that you use `fit(x)`."]
-)
-def test_a_remark_beside_the_error_decides_nothing(remark):
-    case = CaseFacts(id="c", clues={"the width": r"width \d"})
-    told = Diagnostic(outcome="raises", type="ValueError", message="Bad input.")
-    beside = Diagnostic(outcome="raises", type="ValueError", message="Bad input.", output=(remark,))
-    assert grade(beside, told, case).grade == "neutral"
-
-
-def test_a_remark_that_only_repeats_the_errors_clue_decides_nothing():
-    error = "The input is too wide."
-    remark = f"a.py:1: UserWarning: Please use `build(shape)`, as in (3, 4). It said: {error}"
-    assert grade(raises(error, output=(remark,)), raises(error), CASE).grade == "neutral"

@@ -1,5 +1,11 @@
 """`errdiff compare .@main . --tests tests`, on small projects in real repositories."""
 
+import os
+import pty
+import re
+import select
+import subprocess
+import sys
 import textwrap
 import tomllib
 from pathlib import Path
@@ -228,3 +234,94 @@ def test_what_the_first_release_accepted_stays_accepted_where_it_was_seen(check)
     library = FILL + POUR.replace(": {cups}", "")
     finished = check({LIBRARY: library}, f"--accepted={stored}")
     assert (finished.code, len(finished.json["accepted"])) == (0, 1)
+
+
+REWORDED = FILL.replace("Bad", "Odd") + POUR.replace("Bad", "Odd")
+
+
+def test_a_class_that_a_new_test_catches_is_intended_for_the_tests_that_do_not_care(check):
+    careless = HEAD + expecting("pour").replace("ValueError", "Exception")
+    library = FILL + POUR.replace("ValueError", "TypeError")
+    assert check({LIBRARY: library}, base={TESTS: careless}).code == 1
+    finished = check({"tests/test_b.py": HEAD + expecting("pour").replace("Value", "Type")})
+    assert (finished.code, changes(finished)) == (0, [("test_pour", "neutral", True, None)])
+
+
+def test_side_effects_come_first_then_losses_and_all_are_annotated(errdiff, repository):
+    unit = 'UNIT = "{}"\ndef tip(x):\n    raise ValueError(f"Too many {{UNIT}}")\n'
+    longer = POUR.replace("{cups}", "{cups}. Pour less.")
+    tests = HEAD + expecting("fill") + expecting("pour") + expecting("tip")
+    write(repository, {LIBRARY: FILL + longer + unit.format("jugs"), TESTS: tests})
+    change(repository, "Prepare")
+    write(repository, {LIBRARY: FILL.replace("Bad", "Odd") + POUR + unit.format("mugs")})
+    finished = errdiff("compare", ".@main", ".", "--tests=tests", "--annotate")
+
+    assert finished.code == 0
+    assert "3 to review (1 side effect)" in finished.out.splitlines()[0]
+    assert re.findall(r"To review: (\w+).*\n\n.*::(\w+)", finished.out) == [
+        ("side", "test_tip"),
+        ("something", "test_pour"),
+        ("other", "test_fill"),
+    ]
+    assert finished.err.count("title=To review") == 3
+
+
+def test_failing_on_review_is_a_snapshot_check(check):
+    unreached = 'def spill():\n    raise OSError("It is everywhere")\n'
+    assert check({LIBRARY: REWORDED + unreached}).code == 0
+    assert check({}, "--fail-on=review").code == 1
+
+    finished = check({}, "--fail-on=review", "--accept=tests/test_a.py::test_fill")
+    assert (finished.code, [name for name, *_ in changes(finished)]) == (1, ["test_pour"])
+    assert check({}, "--fail-on=review", "--accept=toylib/__init__.py:8").code == 1
+    assert check({}, "--fail-on=review", "--accept").code == 0
+    entries = tomllib.loads(Path("errdiff-accepted.toml").read_text())["accepted"]
+    assert [(entry["before"], entry["after"]) for entry in entries] == [
+        ("ValueError: Bad litres: -7", "ValueError: Odd litres: -7"),
+        ("ValueError: Bad cups: -7", "ValueError: Odd cups: -7"),
+        ("", "OSError: It is everywhere"),
+    ]
+    again = REWORDED + unreached.replace("everywhere", "wet")
+    assert check({LIBRARY: again}, "--fail-on=review").code == 1
+
+
+def test_a_name_that_fits_no_change_accepts_nothing(errdiff, repository):
+    write(repository, {LIBRARY: REWORDED})
+    finished = errdiff("compare", ".@main", ".", "--tests=tests", "--accept=test_other")
+    assert (finished.code, Path("errdiff-accepted.toml").exists()) == (2, False)
+
+
+def test_at_a_terminal_accept_asks_for_each_change(repository):
+    write(repository, {LIBRARY: REWORDED})
+    ours, theirs = pty.openpty()
+    os.write(ours, b"n\ny\n")
+    command = "compare", ".@main", ".", "--tests=tests", "--fail-on=review", "--accept"
+    finished = subprocess.run(
+        [sys.executable, "-m", "errdiff", *command], stdin=theirs, stderr=theirs
+    )
+    asked = b""
+    while select.select([ours], [], [], 0)[0]:
+        asked += os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
+
+    assert (finished.returncode, asked.count(b"Accept this?")) == (1, 2)
+    [entry] = tomllib.loads(Path("errdiff-accepted.toml").read_text())["accepted"]
+    assert entry["seen_in"] == "tests/test_a.py::test_pour"
+
+
+def test_a_lone_script_shows_the_new_defect_of_its_own_message_only(errdiff, repository):
+    write(repository, {"repro.py": "import toylib\ntoylib.pour(-7)"})
+    glued = (FILL + POUR).replace('f"Bad ', 'f"This is a bad number"\n            f"of ')
+    write(repository, {LIBRARY: glued})
+    finished = errdiff("compare", ".@main", ".", "repro.py", "--format=json")
+    defects = [each for each in finished.json["changes"] if each["kind"] == "defect"]
+    assert (finished.code, ["cups" in each["after"]["message"] for each in defects]) == (1, [True])
+
+
+def test_a_new_warning_that_the_tests_turn_into_an_error_was_reached(check):
+    plain = HEAD + "def test_a():\n    toylib.pour(1)\n"
+    base = {"pytest.ini": "[pytest]\nfilterwarnings = error", TESTS: plain + expecting("pour")}
+    library = "import warnings\n" + FILL + POUR + "    warnings.warn('Tip it instead')\n"
+    finished = check({LIBRARY: library, TESTS: HEAD + expecting("pour")}, base=base)
+    assert (finished.code, changes(finished)) == (0, [("test_a", "neutral", True, "deleted")])
+    assert [each["reached"] for each in finished.json["raises"]] == [True]

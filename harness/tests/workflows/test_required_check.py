@@ -105,7 +105,8 @@ def test_only_a_much_longer_traceback_is_a_change(compared, depth, kinds):
     Path("repro.py").write_text("import toy\ntoy.deep()")
     finished = compared("repro.py", "--format=json", depth=depth)
     assert [change["kind"] for change in finished.json["changes"]] == kinds
-    assert finished.code == len(kinds)
+    assert [change["needs_review"] for change in finished.json["changes"]] == [True] * len(kinds)
+    assert finished.code == 0
 
 
 def test_a_file_that_no_longer_parses_is_no_all_clear(compared):

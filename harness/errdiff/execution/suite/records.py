@@ -55,6 +55,7 @@ class Told(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     span: tuple[int, int] = (0, 0)  # the lines of the test's innermost function
     block: str | None = None  # known only in a lenient run
     is_from_library: bool = False  # one of its frames shows that
+    blames_library: bool = False  # a warning names one of its lines, and not the caller's
     is_expected: bool = False  # the test would object if its block were told nothing
     reached: Lines = ()  # since the message before
 

@@ -13,8 +13,6 @@ _WORDING = Wording(
         r"^Backtrace when .*",
         r"\((?:0-based|indices start from 0)\)",
     ),
-    # An op's parameters follow its name in braces, as in Subtensor{:int64:}.
-    workings=(r"\bstrides: .*", r"(?<=\w)\{[^{}]*\}"),
 )
 
 THEANO = Library(

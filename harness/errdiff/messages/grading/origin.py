@@ -2,13 +2,15 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from typing import Literal
 
 from errdiff.libraries import DISPATCHERS, wording
+from errdiff.messages.grading.words import own_sentences
 from errdiff.model.observation import Observation
-from errdiff.model.result import Diagnostic, RaiseSite, Result
+from errdiff.model.result import RaiseSite, Result
 
-Origin = Literal["check", "below", "compiled", "stock", "accident", "unknown"]
+Origin = Literal["check", "below", "stock", "accident", "unknown"]
 
 # The interpreter's own words, which no library's author chose.
 _INTERPRETER_SAYS = {
@@ -51,15 +53,12 @@ _ACCIDENT_BELOW = re.compile("|".join(wording.ACCIDENTS))
 _KERNEL_MARK = re.compile("|".join(wording.KERNEL_MARKS))
 _PASSED_ON = re.compile("|".join(wording.PASSED_ON))
 # Not `raise error`, nor `raise convert(status)`: they pass on another's words.
-_RAISES_ANEW = re.compile(r"raise (?:\w+\.)*[A-Z]\w*\(")
+_RAISES_ANEW = re.compile(r"raise (?:\w+\.)*_?[A-Z]\w*(?:\(|$| )")
 # The words are all those of an error that was caught: `raise OSError(f"{e}")`.
 _CAUGHT = r"(?:e|err|exc)"
 _REPACKS = re.compile(
     rf"""raise [\w.]+\((?:{_CAUGHT}|str\({_CAUGHT}\)|f["']\{{{_CAUGHT}\}}["'])\)"""
 )
-# Such a line fails only in what it calls or indexes, and compiled code leaves no frame. Before
-# Python 3.8 a frame has the last line of a `raise`, so the lack of that word proves nothing.
-_RAISES_NOTHING = re.compile(r"(?!.*\braise\b)(?:return |if |for |[\w.\[\], ]+ [-+*]?= )")
 _FROZEN = re.compile(r"<frozen (\w+)[\w.]*>")  # from Python 3.11, `os` has no file
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 
@@ -74,8 +73,8 @@ def site_of(result: Result) -> RaiseSite | None:
     return result.site or raise_site(result.raw)
 
 
-def raise_site(observation: Observation | None) -> RaiseSite | None:
-    frames = observation.exceptions[0].frames if observation and observation.exceptions else ()
+def raise_site(observation: Observation | None, index: int = 0) -> RaiseSite | None:
+    frames = observation.exceptions[index].frames if observation and observation.exceptions else ()
     if not (observation and frames):
         return None
     files: list[str] = []
@@ -105,37 +104,36 @@ def _package(file: str) -> str:
     return file.partition("/")[0].removesuffix(".py")
 
 
-def origin_of(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> Origin:
-    """`said` is the gist of its message."""
-    if diagnostic.outcome != "raises" or (site and site.place == "script" and not said):
+def origin_of(kind: str, message: str, statement: str, site: RaiseSite | None) -> Origin:
+    """`kind` is the class without its module, and `statement` the user's."""
+    said = own_sentences(message)
+    if site and site.place == "script" and not said:
         return "unknown"
-    if _is_accident(diagnostic, said, site):
+    is_raised_anew = bool(site and _RAISES_ANEW.match(site.code) and not _REPACKS.match(site.code))
+    if not is_raised_anew and _is_accident(kind, message.strip(), statement, said, site):
         return "accident"
     if said and (_STOCK_BELOW.match(said[0]) or (len(said) == 1 and _STOCK.match(said[0]))):
         return "stock"
-    if _KERNEL_MARK.search(diagnostic.message or "") or (site and site.place == "dependency"):
+    if _KERNEL_MARK.search(message) or (site and site.place == "dependency"):
         return "below"
-    code = site.code if site and site.place == "library" else ""
-    if _REPACKS.match(code):
-        return "below"
-    if _RAISES_ANEW.match(code):
+    if site and site.place == "library" and is_raised_anew:
         return "check"
-    if said and _PASSED_ON.match(said[0]):
-        return "below"
-    return "compiled" if _RAISES_NOTHING.match(code) else "unknown"
+    is_passed_on = (site and _REPACKS.match(site.code)) or (said and _PASSED_ON.match(said[0]))
+    return "below" if is_passed_on else "unknown"
 
 
-def _is_accident(diagnostic: Diagnostic, said: tuple[str, ...], site: RaiseSite | None) -> bool:
+def _is_accident(
+    kind: str, message: str, statement: str, said: Sequence[str], site: RaiseSite | None
+) -> bool:
     """Whether the library tripped over the mistake, where it might have checked for it."""
-    kind, message = diagnostic.short_type, (diagnostic.message or "").strip()
-    statement = diagnostic.statement or ""
-    if not re.search(r"[^\W\d]", message):  # a bare `assert` or `raise`, or only a number
-        return not statement.startswith(("assert", "raise"))
+    if not re.search(r"[^\W\d]", message):  # a bare `assert`, or a key that is a number
+        is_tripped = kind in ("AssertionError", "KeyError", "StopIteration")
+        return is_tripped and not statement.startswith(("assert", "raise"))
     if kind == "AssertionError":  # `assert ok, x.shape`
         return not re.search(r"[A-Za-z]{2} [A-Za-z]", message)
     if kind == "KeyError":
         return bool(_BARE_KEY.search(message) or (said and _BARE_KEY.search(said[0])))
-    if not said or (site and _RAISES_ANEW.match(site.code) and said[0] in fixed_words(site)):
+    if not said:
         return False
     if _ACCIDENT_BELOW.match(said[0]):
         return True

@@ -20,17 +20,19 @@ _ASSIGNED_ATTRIBUTE = re.compile(rb"(self\.\w+)(?= *(?::[^=\n]+)?=[^=])")
 _WARN = ("warnings.warn", "warnings.warn_explicit")
 _OS_ERROR_ALIASES = ("IOError", "EnvironmentError")
 _EXITS = (ast.Raise, ast.Return, ast.Continue, ast.Break)
+_SIMPLE = (ast.Assign, ast.Expr, ast.Raise, ast.Return)
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def statements_in(file: str, source: bytes) -> Reading:
-    if b"raise" not in source and b"warnings" not in source:
+def statements_in(file: str, source: bytes, *, made: bool = False) -> Reading:
+    """With `made`, the errors that are only made there: to be returned, or to join a group."""
+    if not (made or b"raise" in source or b"warnings" in source):
         return []
     try:
         with warnings.catch_warnings(action="ignore"):  # such as of an invalid escape
             tree = ast.parse(source)
         attributes = {name.decode() for name in _ASSIGNED_ATTRIBUTE.findall(source)}
-        module = _Module(file, _telling_lines(source), attributes)
+        module = _Module(file, _telling_lines(source, made), attributes, made)
         _Scope(module, "", Texts()).read(tree.body)
         return sorted(module.statements, key=lambda statement: statement.line)
     except SyntaxError as error:
@@ -39,10 +41,11 @@ def statements_in(file: str, source: bytes) -> Reading:
         return Unread(file, str(error) or type(error).__name__)
 
 
-def _telling_lines(source: bytes) -> list[int]:
+def _telling_lines(source: bytes, made: bool) -> list[int]:
     """Those with a word that an error statement needs. Most functions have none."""
     text = source.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     words = [b"raise", b"warn", *_OTHER_NAME_OF_WARN.findall(text)]
+    words += [b"Error", b"Exception"] if made else []
     for found in _ASSIGNED_WARN.finditer(text):
         line = text[text.rfind(b"\n", 0, found.start()) + 1 : found.start()]
         words += re.findall(rb"(\w+) *=", line)
@@ -56,6 +59,7 @@ class _Module:
     file: str
     telling_lines: list[int]
     attributes: set[str]  # each `self.name` that is assigned
+    wants_made: bool
     imported: dict[str, str] = field(default_factory=dict)  # full names, by the names here
     # Nothing here leads back to a scope. Such a cycle would keep the whole syntax tree alive.
     statements: list[ErrorStatement] = field(default_factory=list)
@@ -120,6 +124,8 @@ class _Scope:
             self._statement(statement, condition)
 
     def _statement(self, node: ast.stmt, condition: ast.expr | None) -> None:
+        if self.module.wants_made and isinstance(node, _SIMPLE):
+            self._made(node, condition)
         match node:
             case ast.Assign(targets=targets, value=value):
                 self._expression(value, condition)
@@ -225,6 +231,13 @@ class _Scope:
             case _ if (exception := self._class_name(raised)) and _is_like_class(exception):
                 self._add(node, "raise", exception, (), condition)
 
+    def _made(self, node: ast.stmt, condition: ast.expr | None) -> None:
+        for call in ast.walk(node):
+            if isinstance(call, ast.Call) and call is not getattr(node, "exc", None):
+                name = self._class_name(call.func) or ""
+                if name.endswith(("Error", "Exception")):
+                    self._add(call, "make", name, self._arguments(call), condition)
+
     def _warn(self, call: ast.Call, condition: ast.expr | None) -> None:
         given: dict[str | None, ast.expr] = dict(
             zip(["message", "category"], call.args, strict=False)
@@ -247,6 +260,8 @@ class _Scope:
         text: Text,
         condition: ast.expr | None,
     ) -> None:
+        if (kind == "make") != self.module.wants_made:
+            return
         values = tuple(_written(piece.value) for piece in text if isinstance(piece, Field))
         statement = ErrorStatement(
             file=self.module.file,

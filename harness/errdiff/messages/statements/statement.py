@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["raise", "warn"]
+Kind = Literal["raise", "warn", "make"]
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _WORD = re.compile(r"[^\W\d]{2}")

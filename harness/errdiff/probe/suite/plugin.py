@@ -221,10 +221,9 @@ def _trouble(report: Any, kind: str) -> Dict[str, str]:
         kind, words = "skipped", re.sub("^Skipped: ", "", report.longrepr[2])
     else:
         text = str(report.longrepr)
-        errors = re.findall(r"(?m)^E {3}(\S.*)", text)
+        errors = re.findall(r"(?m)^E {3}(?: {4}(?=fixture))?(\S.*)", text)
         crash = getattr(report.longrepr, "reprcrash", None)
-        words = (
-            errors[-1] if errors and kind == "uncollectable" else getattr(crash, "message", text)
-        )
+        is_telling = errors and (kind == "uncollectable" or crash is None)
+        words = errors[-1] if is_telling else getattr(crash, "message", text)
     first_line = words.strip().partition("\n")[0]
     return {"kind": kind, "words": first_line.encode("utf-8", "backslashreplace").decode()}

@@ -90,7 +90,9 @@ class Watcher(Reach):
             "exceptions": self._exceptions(error, shown),
         }
 
-    def tell(self, kind: str, listener: FrameType, what: Any, below: List[_Step]) -> None:
+    def tell(
+        self, kind: str, listener: FrameType, what: Any, below: List[_Step], **more: bool
+    ) -> None:
         """`what` is an exception or a record of a log; `below` leads from the test to it."""
         if getattr(self._busy, "telling", False):  # printing it may warn
             return
@@ -111,6 +113,7 @@ class Watcher(Reach):
                 is_expected=bool(blocks and blocks[0].expects),
                 exceptions=self._exceptions(what, [(listener, listener.f_lineno), *below]),
                 reached=self.reached(),
+                **more,
             )
         except Exception:  # such as at the limit of recursion; the test must not get it
             self.has_lapsed = True
@@ -135,6 +138,8 @@ class Watcher(Reach):
             is_trial = isinstance(error, (AttributeError, LookupError))
             is_news = owners[:1] == [LIBRARY] and TEST not in owners and not is_trial
         if is_news:
+            if below and isinstance(error, Warning):  # a filter has made an error of it
+                self._note(below[-1][0])
             self._on_its_way = 0 if owner == TEST else id(error)
             self.tell("raised", listener, error, below)
 
@@ -167,7 +172,7 @@ class Watcher(Reach):
         super()._warned(frame, message)
         is_from_collector = getattr(message, "source", None) is not None
         if not (is_from_collector or issubclass(message.category, _INCIDENTAL)):
-            self._said("warned", frame, message.message)
+            self._said("warned", frame, message.message, self._owners[message.filename] == LIBRARY)
 
     def _hear_logs(self) -> None:
         call_handlers = logging.Logger.callHandlers
@@ -179,7 +184,7 @@ class Watcher(Reach):
 
         setattr(logging.Logger, "callHandlers", hearing)  # noqa: B010
 
-    def _said(self, kind: str, frame: FrameType, what: object) -> None:
+    def _said(self, kind: str, frame: FrameType, what: object, blames: bool = False) -> None:
         if not self._depth:
             return
         inner = list(itertools.takewhile(lambda f: self._owner(f) != TEST, _outwards(frame)))
@@ -188,7 +193,7 @@ class Watcher(Reach):
         main = sys._current_frames().get(threading.main_thread().ident or 0)
         listeners = self.tests_in(frame) or self.tests_in(main)
         if listeners and (own or not inner):
-            self.tell(kind, listeners[0], what, own)
+            self.tell(kind, listeners[0], what, own, blames_library=blames)
 
     def _owner(self, frame: FrameType) -> str:
         return self._owners[frame.f_code.co_filename]

@@ -10,6 +10,7 @@ from errdiff.corpus.history import Commit
 from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.messages.changes import WORST_FIRST
 from errdiff.model.result import Result
+from errdiff.render.reasons import verdict_words
 from errdiff.support.plural import plural
 from errdiff.workflows.bisect.bisection import Boundary, Stop
 from errdiff.workflows.history.course import Course
@@ -27,7 +28,7 @@ class Spell:
 
     @property
     def grade(self) -> str:
-        return self.boundary.change.grade if self.boundary else "first"
+        return self.boundary.change.verdict if self.boundary else "first"
 
     @property
     def label(self) -> str:
@@ -106,8 +107,10 @@ def tally(chapter: Chapter) -> str:
 
 
 def news(notes: ReleaseNotes) -> str:
-    grades = Counter(each.change.grade for upstream in notes.changes for each in upstream.members)
-    counts = ", ".join(f"{grades[grade]} {grade}" for grade in WORST_FIRST if grades[grade])
+    grades = Counter(each.change.verdict for upstream in notes.changes for each in upstream.members)
+    counts = ", ".join(
+        f"{grades[grade]} {verdict_words(grade)}" for grade in WORST_FIRST if grades[grade]
+    )
     day = f"Released on {notes.release.released}. " if notes.release.released else ""
     return f"{day}Of {plural(notes.ran, 'case')} run: {counts}."
 

@@ -6,17 +6,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from pathlib import Path
 
 from errdiff.messages.changes import Change, Labels
-from errdiff.messages.grading import Reason
+from errdiff.messages.grading.proofs import NewDefect
 from errdiff.messages.lint.defect import Defect, Linted
 from errdiff.messages.lint.linter import SourceFile
 from errdiff.messages.lint.rules import RULES
 from errdiff.messages.lint.spreading import lint
 from errdiff.messages.raising_line import RaisingLine
 from errdiff.messages.statements.package import is_counted
-from errdiff.model.finding import finding
 from errdiff.model.result import Diagnostic
 from errdiff.support import progress
-from errdiff.workflows.compare.source import PackageSource, SourceComparison, is_same_file
+from errdiff.workflows.compare.source import PackageSource, SourceComparison, content_of
 
 _FIELD = re.compile(r"<[^<>]*>|\{[^{}]*\}")
 _WORD = re.compile(rb"[A-Za-z_]\w+")
@@ -59,8 +58,7 @@ def as_change(defect: Defect, labels: Labels) -> Change:
         case=f"{defect.file}:{defect.line}",
         old=labels[0],
         new=labels[1],
-        grade="worse",
-        reasons=(Reason(finding("defect", defect=defect), "loss"),),
+        reasons=(NewDefect(defect),),
         before=Diagnostic(),
         after=Diagnostic(type=defect.exception, message=defect.wording),
         raised_at=RaisingLine(defect.file, defect.line),
@@ -70,28 +68,20 @@ def as_change(defect: Defect, labels: Labels) -> Change:
 
 def _worth_linting(package: PackageSource) -> Iterator[str]:
     """The files that differ, and those whose advice may name something that went."""
-    old, new = package.old_files, package.new_files
-    counted = set(filter(is_counted, old.keys() | new.keys()))
-    same = {f for f in counted if f in old and f in new and is_same_file(old[f], new[f])}
+    new = package.new_files
+    same = set(filter(is_counted, new))
     gone: set[bytes] = set()
-    for file in counted - same:
+    for file, before, after in package.edited_files():
         yield file
-        before, after = _read(old.get(file)), _read(new.get(file))
+        same.discard(file)
         for pattern in (_WORD, _DEFINED):
             gone |= set(pattern.findall(before)) - set(pattern.findall(after))
         if file not in new:
             gone.add(Path(file.removesuffix("/__init__.py")).stem.encode())
     for file in same if gone else ():
-        quoted = b"\n".join(_QUOTED_LINE.findall(_read(new[file])))
+        quoted = b"\n".join(_QUOTED_LINE.findall(content_of(new[file])))
         if any(name in gone or keyword in gone for name, keyword in _MENTIONED.findall(quoted)):
             yield file
-
-
-def _read(path: str | None) -> bytes:
-    try:
-        return Path(path).read_bytes() if path else b""
-    except OSError:  # the comparison lists it as unread
-        return b""
 
 
 def _linted(packages: Iterable[Mapping[str, str]], chosen: set[str], python: Path | None) -> Linted:

@@ -1,5 +1,6 @@
 """What a test's messages prove, given what the change did to that test."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,12 +10,15 @@ from msgspec.structs import replace
 from errdiff.execution.suite.records import Trouble
 from errdiff.messages.changes import Change, Labels, TestChange, change_between
 from errdiff.messages.gaps import Blamed, Gap
-from errdiff.messages.grading import Reason
+from errdiff.messages.grading.proofs import BrokenTest, Known, Uncollectable
+from errdiff.messages.grading.reasons import Intended, Proof, Reason, Unproved
 from errdiff.messages.normalize import normalize
+from errdiff.messages.raising_line import raising_line
 from errdiff.model.facts import CaseFacts
 from errdiff.model.finding import Finding, finding
 from errdiff.model.observation import Observation
 from errdiff.model.result import Result
+from errdiff.workflows.compare.source import SourceComparison
 from errdiff.workflows.compare.told import Account, Message, Pair, paired, silence
 
 _WORDS_LIMIT = 300
@@ -32,6 +36,8 @@ class Intent:
 class Findings:
     """Of any number of tests."""
 
+    source: SourceComparison
+    expected: set[object] = field(default_factory=set)  # errors that new and edited tests catch
     changes: list[tuple[Change, Result, Result]] = field(default_factory=list)
     compared: int = 0
     unchanged: int = 0
@@ -53,33 +59,48 @@ class Findings:
     ) -> None:
         """A file that only the new side can't collect."""
         after = ending_of(labels[1], trouble, surroundings)
-        verdict = Reason(finding("no-longer-collected"), "loss")
-        self.add_change(node, (silence(labels[0]), after), CaseFacts(id=node), Intent(), verdict)
+        known = Known(CaseFacts(id=node), is_mistake=False)
+        self.add_change(node, (silence(labels[0]), after), known, Intent(), Uncollectable())
 
     def add_change(
         self,
         case: str,
         results: tuple[Result, Result],
-        facts: CaseFacts,
+        known: Known,
         intent: Intent,
-        verdict: Reason | None = None,
+        instead: Reason | None = None,
     ) -> None:
-        """A `verdict` takes the place of the message's own grade."""
+        """What is given `instead` takes the place of all that the two messages leave open."""
         before, after = (replace(result, case=case) for result in results)
-        labels: Labels = before.env, after.env
-        if (change := change_between(before, after, facts, labels)) is None:
+        known = dataclasses.replace(known, edits=self.source.edits)
+        if (change := change_between(before, after, known, (before.env, after.env))) is None:
             return
         told = change.before, change.after
         if not intent.is_record and any((c.before, c.after) == told for c, _, _ in self.changes):
             return  # the base's tests have shown it
-        if verdict:
-            grade = "worse" if verdict.effect == "loss" else "neutral"
-            change = replace(change, grade=grade, reasons=(verdict,))
-        if change.is_regression and not intent.is_record:
-            change = _for_review(change, finding("new-test"))
-        elif change.grade == "neutral" and change.kind == "type" and intent.is_record:
-            change = _for_review(change, finding("other-class"))
-        self.changes.append((replace(change, env=None, test_change=intent.change), before, after))
+        reasons = change.reasons
+        if instead:
+            standing = (r for r in reasons if isinstance(r, Proof) and not r.needs_old_side)
+            reasons = (*standing, instead)
+        # A test that fails is excused by its own edit, and one that doesn't care by any other's.
+        is_intended = (
+            intent.is_intended if known.is_uncaught else class_and_place(after) in self.expected
+        )
+        reasons = tuple(_weighed(reason, intent.is_record, is_intended) for reason in reasons)
+        change = replace(change, reasons=reasons, env=None, test_change=intent.change)
+        self.changes.append((change, before, after))
+
+
+def class_and_place(result: Result) -> object:
+    return result.type, raising_line(result.raw)
+
+
+def _weighed(reason: Reason, is_record: bool, is_intended: bool) -> Reason:
+    if isinstance(reason, Proof) and reason.needs_old_side and not is_record:
+        return Unproved(reason)
+    if isinstance(reason, Proof) and reason.can_be_intended and is_intended:
+        return Intended(reason)
+    return reason
 
 
 def reason_for(trouble: Trouble | None, surroundings: Observation | None = None) -> Finding:
@@ -98,12 +119,6 @@ def ending_of(label: str, trouble: Trouble, surroundings: Observation) -> Result
         return replace(silence(label), outcome="crashes", message=words)
     kind, _, message = words.partition(": ") if re.match(r"[\w.]+: ", words) else ("", "", words)
     return replace(silence(label), outcome="raises", type=kind or None, message=message)
-
-
-def loss_unless_intended(intent: Intent, loss: Finding) -> Reason:
-    if intent.is_intended:
-        return Reason(finding("intended", loss=loss, change=intent.change), "none")
-    return Reason(loss, "loss")
 
 
 @dataclass
@@ -141,23 +156,25 @@ class _Test:
         self.found.compared += 1
         self.found.unchanged += not pair.differs
         if pair.differs:
-            verdict = self._one_sided(pair, pairs) if not (pair.old and pair.new) else None
-            self.found.add_change(case, results, pair.message.facts, self.intent, verdict)
+            # It waited for a warning, and got an error.
+            is_break = not pair.old and pair.message.is_error and pair.message.told.is_expected
+            instead = BrokenTest() if is_break and self._is_new_failure else None
+            known = self._known(pair.message.facts, self._is_mistake(pair, pairs))
+            self.found.add_change(case, results, known, self.intent, instead)
 
-    def _one_sided(self, pair: Pair, pairs: Sequence[Pair]) -> Reason | None:
-        """Whether a message ought to come here, only the test can say: by failing."""
+    @property
+    def _is_new_failure(self) -> bool:
+        return self.new.objects and not self.old.objects
+
+    def _known(self, facts: CaseFacts, is_mistake: bool = False) -> Known:
+        return Known(facts, is_mistake=is_mistake, is_uncaught=self._is_new_failure)
+
+    def _is_mistake(self, pair: Pair, pairs: Sequence[Pair]) -> bool:
+        """Whether a message ought to come here, only the test can say: by failing without it."""
         silent, told = (self.new, self.old) if pair.old else (self.old, self.new)
-        if pair.new and self.new.objects and not self.old.objects and pair.new.is_error:
-            if pair.new.told.is_expected:  # it waited for a warning
-                return self._breaks()
-        elif silent.objects and not told.objects:
-            is_sole_cause = not any(each.differs and each.old and each.new for each in pairs)
-            if pair.message.told.block or is_sole_cause:
-                is_excused = pair.old and self.intent.is_intended
-                return loss_unless_intended(self.intent, finding("silent")) if is_excused else None
-        if pair.old and self.old.objects and not self.new.objects:
-            return Reason(finding("test-mended"), "none")
-        return Reason(finding("no-longer-told" if pair.old else "newly-told"), "none")
+        is_sole_cause = not any(each.differs and each.old and each.new for each in pairs)
+        is_cause = bool(pair.message.told.block) or is_sole_cause
+        return silent.objects and not told.objects and is_cause
 
     def _judge_ending(
         self, pairs: Sequence[Pair], unseen: Sequence[Pair], lacked: tuple[str | None, str | None]
@@ -205,16 +222,12 @@ class _Test:
         is_there = lost and lost.result.statement == after.statement
         before = lost.result if lost and is_there else silence(self.old.label)
         facts = failure.facts if failure else CaseFacts(id=self.name)
-        verdict = self._breaks()
-        if after.outcome != "raises":  # no test makes that intended
-            verdict = Reason(finding("test-dies", outcome=after.outcome), "loss")
+        instead = BrokenTest() if after.outcome == "raises" else None
         self.found.compared += 1
-        self.found.add_change(self.name, (before, after), facts, self.intent, verdict)
-        if any(not pair.after and not (is_there and pair.old is lost) for pair in unseen):
+        self.found.add_change(self.name, (before, after), self._known(facts), self.intent, instead)
+        is_cut_short = any(not p.after and not (is_there and p.old is lost) for p in unseen)
+        if is_cut_short and not self.intent.is_intended:  # else its edited form has run
             self._not_run("new", reason_for(trouble, self.new.surroundings))
-
-    def _breaks(self) -> Reason:
-        return loss_unless_intended(self.intent, finding("test-breaks"))
 
     def _not_run(self, side: Blamed, reason: Finding) -> None:
         if self.intent.is_record:  # the old side may refuse a new test for any reason
@@ -249,8 +262,3 @@ def _alone(message: Message | None, other: Message | None) -> Message | None:
 
 def side_of(old: bool, new: bool) -> Blamed:
     return "old" if old and not new else "new" if new and not old else "both"
-
-
-def _for_review(change: Change, why: Finding) -> Change:
-    asides = (replace(reason, decisive=False) for reason in change.reasons)
-    return replace(change, grade="neutral", reasons=(Reason(why, "none"), *asides))

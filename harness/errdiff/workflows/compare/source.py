@@ -2,8 +2,9 @@
 
 import filecmp
 import sys
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -13,8 +14,10 @@ from errdiff.envs.environment import Environment, foundation
 from errdiff.envs.install.installation import interpreter_of
 from errdiff.libraries import BY_DISTRIBUTION
 from errdiff.libraries.names import main_name
+from errdiff.messages.grading.edits import Edits
 from errdiff.messages.statements.package import PackageReader, PackageReading, is_counted
 from errdiff.messages.statements.pairing import StatementChange, changes_between
+from errdiff.messages.statements.reader import statements_in
 from errdiff.messages.statements.statement import ErrorStatement, Unread
 from errdiff.support import progress
 from errdiff.workflows.compare.sides import Side
@@ -38,6 +41,13 @@ class PackageSource:
     @property
     def count(self) -> int:
         return len(self.new.statements)
+
+    def edited_files(self) -> Iterator[tuple[str, bytes, bytes]]:
+        """Each with its old and its new content, which is empty where a side lacks it."""
+        for file in sorted(filter(is_counted, self.old_files.keys() | self.new_files.keys())):
+            old, new = self.old_files.get(file), self.new_files.get(file)
+            if not (old and new and is_same_file(old, new)):
+                yield file, content_of(old), content_of(new)
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,30 @@ class SourceComparison:
         """Those at the top of the packages that were read."""
         files = (file for each in self.packages for file in (*each.old_files, *each.new_files))
         return {file.partition("/")[0].removesuffix(".py") for file in files}
+
+    @cached_property
+    def changed_lines(self) -> list[set[tuple[str, int]]]:
+        """Those of the changed statements, on the old side and on the new."""
+        return [
+            {(s.file, line) for s in filter(None, side) for line in range(s.line, s.last_line + 1)}
+            for side in ([c.old for c in self.changes], [c.new for c in self.changes])
+        ]
+
+    @cached_property
+    def edits(self) -> Edits | None:
+        if not self.packages:
+            return None
+        old: list[ErrorStatement] = []
+        new: list[ErrorStatement] = []
+        lines: list[bytes] = []
+        for file, *sources in (edit for each in self.packages for edit in each.edited_files()):
+            for found, source in zip((old, new), sources, strict=True):
+                reading = statements_in(file, source, made=True)
+                found += [] if isinstance(reading, Unread) else reading
+            before, after = (dict.fromkeys(source.splitlines()) for source in sources)
+            lines += [line for line in (*before, *after) if (line in before) != (line in after)]
+        statements = [*self.changes, *changes_between(old, new)]
+        return Edits(statements, b"\n".join(lines).decode(errors="replace"))
 
     @property
     def unread(self) -> list[Unread]:
@@ -129,6 +163,13 @@ def _differ(old: InstalledPackage | None, new: InstalledPackage | None) -> bool:
     if files != set(filter(is_counted, new.files)):
         return True
     return not all(is_same_file(old.files[file], new.files[file]) for file in files)
+
+
+def content_of(path: str | None) -> bytes:
+    try:
+        return Path(path).read_bytes() if path else b""
+    except OSError:  # the comparison lists it as unread
+        return b""
 
 
 def is_same_file(one: str, other: str) -> bool:

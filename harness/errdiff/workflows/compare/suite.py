@@ -27,7 +27,14 @@ from errdiff.model.finding import finding
 from errdiff.model.result import Result
 from errdiff.support.errors import UsageError
 from errdiff.support.plural import plural
-from errdiff.workflows.compare.intent import Findings, Intent, ending_of, reason_for, side_of
+from errdiff.workflows.compare.intent import (
+    Findings,
+    Intent,
+    class_and_place,
+    ending_of,
+    reason_for,
+    side_of,
+)
 from errdiff.workflows.compare.projects import Projects
 from errdiff.workflows.compare.renames import follow_renames
 from errdiff.workflows.compare.source import SourceComparison
@@ -53,19 +60,19 @@ def compare_tests(
     settings: Settings,
 ) -> SuiteComparison:
     with suite_runner(sides, projects.each, source.modules, options, settings) as runner:
-        return _Comparer(runner, projects.new_has_tests).compare(source)
+        return _Comparer(runner, projects.new_has_tests, source).compare()
 
 
 class _Comparer:
-    def __init__(self, runner: SuiteRunner, new_has_tests: bool) -> None:
+    def __init__(self, runner: SuiteRunner, new_has_tests: bool, source: SourceComparison) -> None:
         self._runner, self._new_has_tests = runner, new_has_tests
         self._base, self._proposed = runner.trees[0], runner.trees[-1]
-        self._found = Findings()
+        self._found = Findings(source)
         self._runs: tuple[list[SuiteRun], list[SuiteRun]] = [], []
         self._uncollected: list[str] = []  # files that hold the check up
         self._skipped = 0
 
-    def compare(self, source: SourceComparison) -> SuiteComparison:
+    def compare(self) -> SuiteComparison:
         old = self._first(0, self._base, Choice(), "Running the tests")
         same = Choice(
             must=(*sorted(old.tests),), leave=(*sorted(old.left_out),), docstrings=old.docstrings
@@ -79,13 +86,14 @@ class _Comparer:
                 "check the path, and the arguments for pytest",
             )
 
+        self._found.expected = self._expected_anew(old, own) if own and doubtful else set()
         broken = self._judge_troubles((old, new), own)
         doubtful = [test for test in doubtful if not any(is_within(test, n) for n in broken)]
         for test, accounts in self._confirmed(doubtful, (old, new)).items():
             self._found.add_test(test, *accounts, self._intent(test, accounts[1], old, own))
         if own:
             self._add_proposed((old, new), own)
-        follow_renames(self._found, source.changes)
+        follow_renames(self._found)
         return self._result((old, new), own)
 
     def _first(self, side: int, tests: Staged, choice: Choice, doing: str) -> SuiteRun:
@@ -214,6 +222,16 @@ class _Comparer:
             dull=(*sorted({*quiet, *runs[0].left_out}),),
         )
         return self._first(1, proposed, choice, "Running the new side's own tests")
+
+    def _expected_anew(self, old: SuiteRun, own: SuiteRun) -> set[object]:
+        """The errors that new and edited tests catch."""
+        tests = (
+            test
+            for test, run in own.tests.items()
+            if run.holds and own.digests[test] != old.digests.get(test)
+        )
+        messages = (m for test in tests for _, m in self._messages(1, self._proposed, test, own))
+        return {class_and_place(message.result) for message in messages if message.is_error}
 
     def _intent(self, test: str, new: Account, old: SuiteRun, own: SuiteRun | None) -> Intent:
         if own is None or (test not in own.digests and _is_unseen(own, test)):

@@ -17,6 +17,7 @@ from errdiff.messages.missing_name import missing_name
 from errdiff.messages.noise import VARIES, without_noise
 from errdiff.messages.normalize import diagnose
 from errdiff.messages.prose import describe
+from errdiff.messages.raising_line import raising_line
 from errdiff.model.facts import CaseFacts
 from errdiff.model.observation import Frame, Observation, Remarks
 from errdiff.model.result import Diagnostic, Result
@@ -59,6 +60,14 @@ class Message:
     @cached_property
     def result(self) -> Result:
         return self._result(self.told)
+
+    @property
+    def with_place(self) -> Result:
+        """A warning, as Python prints it."""
+        place = f"{self.facts.path}:{self.frame.line}"
+        if self.told.blames_library and (line := raising_line(self.result.raw)):
+            place = f"<lib>/{line.file}:N"
+        return structs.replace(self.result, output=(f"{place}: {self.result.text}",))
 
     @property
     def samples(self) -> list[Diagnostic]:
@@ -156,7 +165,7 @@ def are_told_alike(old: TestRun, new: TestRun) -> bool:
 
     def words(run: TestRun) -> list[object]:
         return [
-            (told.kind, each.type, each.message, each.notes, each.hidden, len(each.frames))
+            (told.kind, told.blames_library, len(each.frames), structs.replace(each, frames=()))
             for told in run.told
             for each in told.exceptions
         ]
@@ -236,6 +245,8 @@ def _matched(
 
 def _without_noise(old: Message, new: Message) -> tuple[Result | None, Result | None]:
     """A side's two runs show what varies by itself, or with earlier tests, as in `dense_17`."""
+    if old.told.blames_library != new.told.blames_library:
+        return old.with_place, new.with_place
     if not differ(old.result, new.result):
         return old.result, new.result
     before, after = without_noise(old.samples), without_noise(new.samples)

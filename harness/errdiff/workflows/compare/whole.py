@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -11,10 +12,13 @@ from errdiff.execution.job import applies
 from errdiff.execution.settings import Settings
 from errdiff.execution.suite.session import Options
 from errdiff.messages import back_ends
-from errdiff.messages.changes import Change, worst_first
+from errdiff.messages.changes import Change, change_between, known_of, worst_first
 from errdiff.messages.comparison import Comparison
 from errdiff.messages.coverage import SourceCoverage
 from errdiff.messages.folding import folded
+from errdiff.messages.grading.edits import gives
+from errdiff.messages.grading.proofs import Unimportable
+from errdiff.messages.lint.defect import Defect
 from errdiff.messages.raising_line import library_functions, raising_line
 from errdiff.model.finding import finding
 from errdiff.model.result import Result
@@ -48,8 +52,13 @@ def compare_whole(
     _announce_downloads(rounds, settings)
     first, *further = rounds
     old, new = first.old, first.new
-    is_read = evidence.reads_source or evidence.tests
-    source = compare_source(sides, old, new) if is_read else SourceComparison()
+
+    @cache
+    def read_source() -> SourceComparison:
+        """Named cases need it only once one of them has changed."""
+        return compare_source(sides, old, new)
+
+    source = read_source() if evidence.reads_source or evidence.tests else SourceComparison()
     suite = evidence.tests and compare_tests(
         (old, new), evidence.tests, source, evidence.options, settings
     )
@@ -57,7 +66,6 @@ def compare_whole(
     if has_more_to_go_on and not any(applies(c, old) and applies(c, new) for c in first.cases):
         first = dataclasses.replace(first, cases=[])  # the corpus doesn't know this library
 
-    suspects = _changed_lines(source)
     parts: dict[str, Comparison] = {}
     old_lines: _Lines = set()
     new_lines: _Lines = set()
@@ -67,17 +75,17 @@ def compare_whole(
         runs = replay_cases(
             each.old, each.new, each.cases, settings, notes_reach=bool(source.packages)
         )
-        parts[each.back_end or ""] = _compared(each, runs, suspects)
+        part = parts[each.back_end or ""] = compare_runs(runs, each.old, each.new, each.cases)
+        part.changes = worst_first(_with_source(c, runs, read_source()) for c in part.changes)
         old_lines, new_lines = old_lines | _reached(runs[0]), new_lines | _reached(runs[1])
     comparison = back_ends.merged(parts) if first.back_end else parts[""]
 
     if suite:
-        _add_tests(comparison, suite, suspects)
+        _add_tests(comparison, suite, source)
+        old_lines, new_lines = old_lines | suite.old_reached, new_lines | suite.new_reached
+    if evidence.reads_source or comparison.changes:
+        _add_defects(comparison, read_source(), only_seen=not evidence.reads_source)
     if source.packages:
-        if suite:
-            old_lines, new_lines = old_lines | suite.old_reached, new_lines | suite.new_reached
-        if evidence.reads_source:
-            _add_defects(comparison, source)
         files = {change.raised_at.file for change in comparison.changes if change.raised_at}
         paths = source.checkout_paths | checkout_paths(sides[1], files)
         comparison.source = _coverage(source, old_lines, new_lines, paths)
@@ -90,33 +98,36 @@ def _announce_downloads(rounds: Sequence[Round], settings: Settings) -> None:
     downloads.announce(sides, cases, settings)
 
 
-def _compared(scope: Round, runs: tuple[Run, Run], suspects: tuple[_Lines, _Lines]) -> Comparison:
-    comparison = compare_runs(runs, scope.old, scope.new, scope.cases)
-    results = [{(r.case, r.script): r for r in run.results} for run in runs]
-    comparison.changes = [
-        _placed(change, [side[change.case, change.script] for side in results], suspects)
-        for change in comparison.changes
-    ]
-    return comparison
+def _with_source(change: Change, runs: tuple[Run, Run], source: SourceComparison) -> Change:
+    """The source tells which check is which, and so proves more than the messages alone."""
+    key = change.case, change.script
+    old, new = (next(r for r in run.results if (r.case, r.script) == key) for run in runs)
+    if Unimportable() not in change.reasons:
+        known = known_of(runs[1].cases[change.case], change.script, source.edits)
+        change = change_between(old, new, known, (change.old, change.new)) or change
+    return _placed(change, (old, new), source)
 
 
-def _add_defects(comparison: Comparison, source: SourceComparison) -> None:
+def _add_defects(comparison: Comparison, source: SourceComparison, only_seen: bool) -> None:
     """But for those whose statement a case or a test has shown to be worse already."""
-    regressions = (change.raised_at for change in comparison.changes if change.is_regression)
-    places = {(place.file, place.line) for place in regressions if place}
-    shown = [statement for statement in source.new if statement.is_among(places)]
+
+    def is_shown(defect: Defect, changes: Sequence[Change]) -> bool:
+        places = {(c.raised_at.file, c.raised_at.line) for c in changes if c.raised_at}
+        own = (s for s in source.new if s.is_among({(defect.file, defect.line)}))
+        return any(s.is_among(places) or any(gives(s, c.after.text) for c in changes) for s in own)
+
+    regressions = [change for change in comparison.changes if change.is_regression]
     changes = [
         as_change(defect, (comparison.old, comparison.new))
         for defect in new_defects(source)
-        if not any(statement.is_among({(defect.file, defect.line)}) for statement in shown)
+        if not is_shown(defect, regressions)
+        if not only_seen or is_shown(defect, comparison.changes)
     ]
     comparison.changes = worst_first([*comparison.changes, *changes])
 
 
-def _add_tests(
-    comparison: Comparison, suite: SuiteComparison, suspects: tuple[_Lines, _Lines]
-) -> None:
-    changes = [_placed(change, results, suspects) for change, *results in suite.changes]
+def _add_tests(comparison: Comparison, suite: SuiteComparison, source: SourceComparison) -> None:
+    changes = [_placed(change, results, source) for change, *results in suite.changes]
     comparison.changes = worst_first([*comparison.changes, *folded(changes)])
     tests = comparison.tests = suite.coverage
     if tests.left_out:
@@ -125,18 +136,17 @@ def _add_tests(
         comparison.notes.append(finding("tests-cut", items=tests.cut, limit=TOLD_LIMIT))
 
 
-def _placed(change: Change, results: Sequence[Result], suspects: tuple[_Lines, _Lines]) -> Change:
+def _placed(change: Change, results: Sequence[Result], source: SourceComparison) -> Change:
+    suspects = source.changed_lines
     old, new = (raising_line(r.raw, lines) for r, lines in zip(results, suspects, strict=True))
-    functions = library_functions(results[0].raw) or library_functions(results[1].raw)
-    return replace(change, was_raised_at=old, raised_at=new, functions=functions)
-
-
-def _changed_lines(source: SourceComparison) -> tuple[_Lines, _Lines]:
-    old, new = (
-        {(s.file, line) for s in filter(None, side) for line in range(s.line, s.last_line + 1)}
-        for side in ([c.old for c in source.changes], [c.new for c in source.changes])
+    is_edited = new is not None and (new.file, new.line) in suspects[1]
+    return replace(
+        change,
+        was_raised_at=old,
+        raised_at=new,
+        functions=library_functions(results[0].raw) or library_functions(results[1].raw),
+        is_side_effect=change.is_side_effect and not is_edited,
     )
-    return old, new
 
 
 def _reached(run: Run) -> _Lines:

@@ -9,8 +9,9 @@ from itertools import pairwise
 from packaging.version import Version
 
 from errdiff.corpus.history import History
+from errdiff.messages.grading.sides import clues_given
 from errdiff.workflows.history.course import Course
-from errdiff.workflows.reference.timelines import Timeline, clues_given
+from errdiff.workflows.reference.timelines import Timeline
 from errdiff.workflows.reference.upstream import main_line
 
 
@@ -73,7 +74,7 @@ def _given_along(course: Course) -> dict[str, int]:
     results = [stop.result for stop in course.stops if stop.result]
     if not course.case.manifest.clues or any(result.accepted for result in results):
         return {}
-    count = cache(lambda told: len(clues_given(course.case, told)))
+    count = cache(lambda told: len(clues_given(told, course.case.facts)))
     given, latest = {}, None
     for stop in main_line(course.stops):
         latest = stop.result or latest

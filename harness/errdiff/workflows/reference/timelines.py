@@ -12,11 +12,10 @@ from errdiff.corpus.script import Script
 from errdiff.corpus.snapshots import Snapshot
 from errdiff.libraries.names import by_main_name
 from errdiff.messages.changes import WORST_FIRST, Change, change_between
-from errdiff.messages.grading.evidence import to_the_point
+from errdiff.messages.grading.sides import clues_given
 from errdiff.model.facts import CaseFacts, EnvironmentFacts
-from errdiff.model.result import Diagnostic, Result
+from errdiff.model.result import Result
 from errdiff.model.run import Run
-from errdiff.support import patterns
 from errdiff.workflows.history.course import Course, course_of
 from errdiff.workflows.reference.latest_run import (
     Known,
@@ -39,7 +38,7 @@ class Point:
 
     @property
     def grade(self) -> str:
-        return self.change.grade if self.change else "same" if self.follows else "first"
+        return self.change.verdict if self.change else "same" if self.follows else "first"
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,10 @@ class Timeline:
     regression: Change | None  # from an earlier release to the newest
     was_seen_on_gpu: bool
     course: Course | None  # through its library's own releases
+
+    @property
+    def has_changed(self) -> bool:
+        return any(p.change for p in self.points) or bool(self.course and self.course.boundaries)
 
     @property
     def folder(self) -> str:
@@ -98,10 +101,6 @@ def build_reference(
     return Reference(timelines, locked, latest_run, histories)
 
 
-def clues_given(case: Case, told: Diagnostic) -> list[str]:
-    return patterns.clues_in(case.manifest.clues, to_the_point(told, told, case.facts).text)
-
-
 def _course(case: Case, histories: Mapping[str, History]) -> Course | None:
     history = histories.get(case.subject or "")
     course = course_of(case, history) if history else None
@@ -146,7 +145,7 @@ def _points(
             key=key,
             result=result,
             versions=_versions(case, facts[result.env].packages if result.env in facts else {}),
-            clues=clues_given(case, result),
+            clues=clues_given(result.diagnostic, case.facts),
             follows=follows,
             change=_change(case, follows, result, key) if follows else None,
         )
@@ -167,7 +166,7 @@ def _regression(
             changes.append(_change(case, earlier, point.result, point.key))
             earlier = earlier.follows
     regressions = [change for change in changes if change and change.is_regression]
-    return min(regressions, key=lambda change: WORST_FIRST.index(change.grade), default=None)
+    return min(regressions, key=lambda change: WORST_FIRST.index(change.verdict), default=None)
 
 
 def _change(case: Case, old: Point, new: Result, key: str) -> Change | None:

@@ -108,5 +108,5 @@ def _what_brought(each: CaseChange) -> object:
     return each.boundary.cause, endings, old - new, new - old
 
 
-def _weight(each: CaseChange) -> tuple[tuple[int, int], str]:
+def _weight(each: CaseChange) -> tuple[tuple[int, ...], str]:
     return each.change.rank, each.case.id

@@ -90,7 +90,5 @@ TENSORFLOW = Library(
         stock_phrases=(
             r"Binding inputs to tf\.function .*failed due to `(?:missing|too many|got)",
         ),
-        bookkeeping=(r"\b\d+ (?:root|succ|derived)", r"\[\[.*\]\]"),
-        dtype_names={"float32": "DT_FLOAT", "float64": "DT_DOUBLE"},
     ),
 )

@@ -44,7 +44,6 @@ TORCH = Library(
             r"\w+\(\) received an invalid combination of arguments",
             r"Dimension out of range \(expected to be in range",
         ),
-        workings=(r"(?<=\n)\* \(.*",),  # an overload, with its defaults
         # A check that was given no message prints its condition.
         accidents=(r"Expected .+ to be true, but got false",),
     ),

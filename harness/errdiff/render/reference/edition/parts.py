@@ -32,7 +32,7 @@ def upstream_table(changes: Iterable[UpstreamChange], top: str) -> str:
         why += [releases.fate(lead)] if lead.made_good else []
         cases = "<br>".join(case_link(each.case, top) for each in upstream.members)
         reasons = markdown.cell("\n".join(why))
-        rows.append([release, cases, grade(lead.change.grade), reasons, commit_link(upstream)])
+        rows.append([release, cases, grade(lead.change.verdict), reasons, commit_link(upstream)])
     return table(rows) if rows[1:] else ""
 
 
@@ -43,5 +43,5 @@ def change_table(changes: Sequence[Change], reference: Reference, top: str) -> s
         timeline = reference.timelines[change.case]
         sides = (inline(common.with_versions(timeline, key)) for key in (change.old, change.new))
         link, why = case_link(timeline.case, top), inline(main_reason(change))
-        rows.append([link, " → ".join(sides), grade(change.grade), why])
+        rows.append([link, " → ".join(sides), grade(change.verdict), why])
     return table(rows) if changes else ""

@@ -46,7 +46,7 @@ def pages(sources: Sources) -> dict[str, str]:
         if report in sources.bisections:
             body = markup.bisection(sources.bisections[report])
             files |= page(f"regressions/{report}", "bisection.html", case=case, body=body)
-        elif timeline.regression or sources.regressions_of(name):
+        elif timeline.has_changed:
             files |= page(f"regressions/{report}", "forward.html", case=case)
     for regression in sources.regressions:
         path, chapter = common.regression_path(regression), sources.chapters[regression.package]
