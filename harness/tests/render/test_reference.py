@@ -120,7 +120,7 @@ def test_a_cases_page_shows_all_its_files(make_case, errdiff):
         "index",
         "libraries/keras",
         "cases/keras/fit-without-targets",
-        "regressions/keras-conv2d-no-channel-axis",
+        "regressions/theano-elemwise-length-mismatch",
     ],
 )
 def test_it_fits_a_phone_and_follows_the_colour_scheme(site, page, name):

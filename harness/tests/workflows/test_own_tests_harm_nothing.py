@@ -169,6 +169,12 @@ def test_tests_get_the_callers_variables_and_no_secret_is_kept(compared, monkeyp
     assert not any(word in kept for word in ("hunter2", "t0ps3cr3t", "a-private-word"))
 
 
+def test_a_password_that_is_a_plain_word_hides_no_test(compared, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgres://postgres:postgres@db/test")
+    suite = compared({"tests/test_postgres.py": raising(postgres="toy.check()")})
+    assert told(suite) == {"test_postgres": SIZE}
+
+
 @pytest.mark.parametrize(
     ("addopts", "workers", "at_once"),
     [("", None, 1), ("", 2, 2), ("-n 2", None, 2), ("-n 2", 1, 1)],

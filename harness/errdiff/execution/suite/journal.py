@@ -38,11 +38,12 @@ class Journal:
         with path.open("rb") as file:
             file.seek(self._position)
             for line in file:
-                if line.endswith(b"\n"):
-                    self._position += len(line)
-                    event = self.cleaned(json.loads(line))
-                    has_moved |= event["event"] != "told"
-                    self._take(event.pop("event"), event)
+                if not line.endswith(b"\n"):  # it is being written
+                    break
+                self._position += len(line)
+                event = self.cleaned(json.loads(line))
+                has_moved |= event["event"] != "told"
+                self._take(event.pop("event"), event)
         return has_moved
 
     def died(self, trouble: Trouble) -> None:
@@ -64,8 +65,12 @@ class Journal:
         text = json.dumps(content)
         for path, placeholder in self._paths.items():
             text = text.replace(json.dumps(path)[1:-1], placeholder)
-        found = [secret for secret in self._secrets if json.dumps(secret)[1:-1] in text]
-        return without_secrets(found, json.loads(text)) if found else json.loads(text)
+        return json.loads(text, object_hook=self._without_secrets if self._secrets else None)
+
+    def _without_secrets(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """In what is said. A password may be a plain word, which ids and paths hold too."""
+        said = {key: fields[key] for key in ("message", "notes", "words") if key in fields}
+        return fields | without_secrets(self._secrets, said) if said else fields
 
     def _take(self, event: str, fields: dict[str, Any]) -> None:
         run = self._run

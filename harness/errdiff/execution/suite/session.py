@@ -210,6 +210,7 @@ class _Session:
     def _last_words(self) -> str:
         if self._process.returncode < 0:
             return self._cause_of_death(self._main)
-        output = self._main.cleaned(evidence.output(str(self._scratch / "output")))
+        output = evidence.output(str(self._scratch / "output"))
         telling = r"(?m)^(?:E {3}|ERROR: (?!usage)|.*: error: |Exit: |!+ (?=.* !+$))(\S.*?)[ !]*$"
-        return str((re.findall(telling, output) or output.strip().split("\n"))[-1])
+        lines = re.findall(telling, output) or output.strip().split("\n")
+        return str(self._main.cleaned({"words": lines[-1]})["words"])

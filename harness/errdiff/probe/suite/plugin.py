@@ -221,7 +221,7 @@ def _trouble(report: Any, kind: str) -> Dict[str, str]:
         kind, words = "skipped", re.sub("^Skipped: ", "", report.longrepr[2])
     else:
         text = str(report.longrepr)
-        errors = re.findall(r"(?m)^E {3}(?: {4}(?=fixture))?(\S.*)", text)
+        errors = re.findall(r"(?m)^E {3}(?: {4}(?=fixture)|(?=[\w.]+(?:: |$)))(.+)", text)
         crash = getattr(report.longrepr, "reprcrash", None)
         is_telling = errors and (kind == "uncollectable" or crash is None)
         words = errors[-1] if is_telling else getattr(crash, "message", text)

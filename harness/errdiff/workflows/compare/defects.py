@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from errdiff.messages.changes import Change, Labels
@@ -35,13 +35,14 @@ _SAME: Sequence[Callable[[Defect], Hashable]] = (
 )
 
 
-def new_defects(source: SourceComparison) -> list[Defect]:
+def new_defects(source: SourceComparison, within: Container[str] | None = None) -> list[Defect]:
     """In the order of files and lines. Each `file` is as below site-packages.
 
     A package that the old side lacks has nothing to be worse than, and is left out.
     """
     packages = [each for each in source.packages if each.old_files and each.new_files]
     chosen = {file for package in packages for file in _worth_linting(package)}
+    chosen = {file for file in chosen if within is None or file in within}
     if not chosen:
         return []
     with progress.step("Looking for defective messages"):

@@ -317,7 +317,7 @@ class _Comparer:
         found, firsts = self._found, [*runs, *([own] if own else [])]
         ran = {test: run for first in firsts for test, run in first.tests.items()}
         coverage = TestCoverage(
-            ran=sum(run.holds for run in runs[0].tests.values()) or len(found.changes),
+            ran=sum(run.holds for run in runs[0].tests.values()),
             compared=found.compared,
             unchanged=found.unchanged,
             seconds=round(self._runner.seconds, 1),

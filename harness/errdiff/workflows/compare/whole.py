@@ -20,6 +20,7 @@ from errdiff.messages.grading.edits import gives
 from errdiff.messages.grading.proofs import Unimportable
 from errdiff.messages.lint.defect import Defect
 from errdiff.messages.raising_line import library_functions, raising_line
+from errdiff.messages.statements.statement import ErrorStatement
 from errdiff.model.finding import finding
 from errdiff.model.result import Result
 from errdiff.model.run import Run
@@ -111,17 +112,21 @@ def _with_source(change: Change, runs: tuple[Run, Run], source: SourceComparison
 def _add_defects(comparison: Comparison, source: SourceComparison, only_seen: bool) -> None:
     """But for those whose statement a case or a test has shown to be worse already."""
 
-    def is_shown(defect: Defect, changes: Sequence[Change]) -> bool:
+    def shown_by(changes: Sequence[Change]) -> list[ErrorStatement]:
         places = {(c.raised_at.file, c.raised_at.line) for c in changes if c.raised_at}
-        own = (s for s in source.new if s.is_among({(defect.file, defect.line)}))
-        return any(s.is_among(places) or any(gives(s, c.after.text) for c in changes) for s in own)
+        edited = [each.new for each in source.changes if each.new]
+        said = [s for change in changes for s in edited if gives(s, change.after.text)]
+        return [*said, *(statement for statement in source.new if statement.is_among(places))]
 
-    regressions = [change for change in comparison.changes if change.is_regression]
+    def is_among(defect: Defect, statements: Sequence[ErrorStatement]) -> bool:
+        return any(statement.is_among({(defect.file, defect.line)}) for statement in statements)
+
+    seen = shown_by(comparison.changes)
+    worse = shown_by([change for change in comparison.changes if change.is_regression])
     changes = [
         as_change(defect, (comparison.old, comparison.new))
-        for defect in new_defects(source)
-        if not is_shown(defect, regressions)
-        if not only_seen or is_shown(defect, comparison.changes)
+        for defect in new_defects(source, {each.file for each in seen} if only_seen else None)
+        if not is_among(defect, worse) and (is_among(defect, seen) or not only_seen)
     ]
     comparison.changes = worst_first([*comparison.changes, *changes])
 
