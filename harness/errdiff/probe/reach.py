@@ -57,10 +57,10 @@ class Reach:
                 found.add((name, line))
         return sorted(found)
 
-    def _note(self, frame: "FrameType") -> None:
+    def _note(self, frame: "FrameType", line: int = 0) -> None:
         if self._depth and frame.f_globals.get("__name__") != "__main__":
             package = getattr(frame.f_globals.get("__spec__"), "parent", None)
-            self._places.add((frame.f_code.co_filename, package, frame.f_lineno))
+            self._places.add((frame.f_code.co_filename, package, line or frame.f_lineno))
 
     def _on_warning(self, message: "Any") -> None:
         """`warnings.warn` has no frame, so the caller's is next, whatever `stacklevel` says."""

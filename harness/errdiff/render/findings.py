@@ -72,7 +72,7 @@ _OF_TESTS = {
     ),
     "unreached": (
         "Not seen: some tests couldn't run, and an error statement changed that nothing reached. "
-        "Add what they need with `--with`, or leave them out with `-- --deselect=ID`."
+        "Add what they need with `--with`, or take that statement with `--accept=FILE:LINE`."
     ),
     "unreached-warning": (
         "Not seen: some tests were left out for time, and a warning changed that nothing reached. "

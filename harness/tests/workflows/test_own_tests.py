@@ -505,3 +505,21 @@ def test_the_oldest_python_gets_a_pytest_of_its_own(compared, make_sides):
     """
     suite = compared({"tests/test_a.py": module(tests)}, sides=make_sides(environment))
     assert told(suite) == {"test_a": SIZE, "test_a (block 3)": WARNED}
+
+
+def test_a_librarys_helper_for_tests_hears_for_them_and_is_heard(compared, sides, tmp_path):
+    helper = """
+        import toy, warnings
+        def invoke(function):
+            warnings.warn("Use b" if toy.NEW else "Use a", DeprecationWarning, stacklevel=2)
+            try:
+                function()
+            except ValueError:
+                return 1
+    """
+    for installed in tmp_path.glob("*/lib/*/site-packages/toy"):
+        write(installed, {"testing.py": helper})
+    test = "import toy.testing\ndef test_a():\n    assert toy.testing.invoke(toy.check)"
+    suite = compared({"tests/test_a.py": test})
+    assert list(told(suite).values()) == [SIZE, WARNED]
+    assert ("toy/testing.py", 4) in suite.new_reached

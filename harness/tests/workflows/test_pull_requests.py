@@ -248,7 +248,7 @@ def test_a_class_that_a_new_test_catches_is_intended_for_the_tests_that_do_not_c
 
 
 def test_side_effects_come_first_then_losses_and_all_are_annotated(errdiff, repository):
-    unit = 'UNIT = "{}"\ndef tip(x):\n    raise ValueError(f"Too many {{UNIT}}")\n'
+    unit = 'def tip(x, unit="{}"):\n    raise ValueError(f"Too many {{unit}}")\n'
     longer = POUR.replace("{cups}", "{cups}. Pour less.")
     tests = HEAD + expecting("fill") + expecting("pour") + expecting("tip")
     write(repository, {LIBRARY: FILL + longer + unit.format("jugs"), TESTS: tests})
@@ -325,3 +325,11 @@ def test_a_new_warning_that_the_tests_turn_into_an_error_was_reached(check):
     finished = check({LIBRARY: library, TESTS: HEAD + expecting("pour")}, base=base)
     assert (finished.code, changes(finished)) == (0, [("test_a", "neutral", True, "deleted")])
     assert [each["reached"] for each in finished.json["raises"]] == [True]
+
+
+def test_a_conftest_that_needs_a_removed_name_hides_no_removed_check(check):
+    conftest = "tests/conftest.py"
+    base = {LIBRARY: FILL + POUR + "UNIT = 1\n", conftest: "import toylib\nUNIT = toylib.UNIT"}
+    assert check({LIBRARY: FILL + POUR, conftest: ""}, base=base).code == 0
+    assert check({LIBRARY: SILENT, TESTS: HEAD + expecting("fill")}).code == 3
+    assert check({}, "--accept=toylib/__init__.py").code == 0

@@ -86,7 +86,13 @@ def run_session(
             )
         ending = _Session(process, scratch, copy, run, options.timeout).wait()
     clock = run.surroundings.clock[0] or began, _clock(1)
-    run.surroundings = replace(run.surroundings, clock=clock, cache_roots=side.caches)
+    roots = {os.path.dirname(place) for places in side.places.values() for place in places}
+    run.surroundings = replace(
+        run.surroundings,
+        clock=clock,
+        cache_roots=side.caches,
+        import_roots=tuple(roots.union(run.surroundings.import_roots)),  # if pytest didn't start
+    )
     return ending
 
 

@@ -15,7 +15,9 @@ from typing import Any, Dict, List, Optional, Sequence, Set
 
 from . import NAMED_LIKE_TESTS
 
-TEST, LIBRARY, OTHER = "test", "library", "other"
+# A helper is the library's too, but made for tests: it catches errors on their behalf.
+TEST, LIBRARY, HELPER, OTHER = "test", "library", "helper", "other"
+INSTALLED = (LIBRARY, HELPER)
 
 
 class Graft(Dict[str, str]):
@@ -77,8 +79,7 @@ class Graft(Dict[str, str]):
     def _owner(self, path: str) -> str:
         place = self._place_of(path)
         if place:
-            # A library's own helpers for tests catch its errors on the test's behalf.
-            return OTHER if NAMED_LIKE_TESTS.search(path[len(place) :]) else LIBRARY
+            return HELPER if NAMED_LIKE_TESTS.search(path[len(place) :]) else LIBRARY
         if any(_is_within(path, top) for top in self._forbidden):
             self._strays.add(path)
         return TEST if path.startswith("<doctest ") or _is_within(path, self._copy) else OTHER
@@ -91,7 +92,7 @@ class Graft(Dict[str, str]):
         top = module.partition(".")[0]
         # A library may list another's module under a name of its own, as `six.moves` does.
         is_named_so = os.sep + module.replace(".", os.sep) in path
-        if top in self._places and is_named_so and not self._place_of(path):
+        if top in self._places and is_named_so:
             self._strays.add(path)
 
 

@@ -13,7 +13,7 @@ from _pytest.reports import CollectReport
 
 from ..witness import import_roots, memory_in_use
 from . import PLAN_VARIABLE, TOLD_LIMIT, configuration
-from .graft import LIBRARY, Graft
+from .graft import INSTALLED, Graft
 from .journal import Journal
 from .leniency import Leniency
 from .picking import Picker
@@ -109,7 +109,7 @@ class Plugin:
                 self._optional[item] = None
         if not session.config.pluginmanager.has_plugin("dsession"):  # xdist's controller has none
             doctests = [item.dtest for item in items if hasattr(item, "dtest")]
-            own = [each for each in doctests if self._owners[each.filename or ""] == LIBRARY]
+            own = [each for each in doctests if self._owners[each.filename or ""] in INSTALLED]
             docstrings = {each.name: each.docstring for each in own}
             self._journal.write("listed", digests=digests, docstrings=docstrings)
             self._write_surroundings()

@@ -16,7 +16,7 @@ from .. import FRAME_LIMIT
 from ..reach import MONITORING_TOOL, RAISE, Reach
 from ..witness import chain_of
 from . import TOLD_LIMIT
-from .graft import LIBRARY, OTHER, TEST, Graft
+from .graft import INSTALLED, LIBRARY, TEST, Graft
 from .picking import span_of
 
 _Step = Tuple[FrameType, int]  # a frame, and its line
@@ -67,14 +67,14 @@ class Watcher(Reach):
         return True
 
     def reached(self) -> List[Tuple[str, int]]:
-        return self.take(lambda path: self._owners[path] == LIBRARY)
+        return self.take(lambda path: self._owners[path] in INSTALLED)
 
     def tests_in(self, frame: Optional[FrameType]) -> List[FrameType]:
         """The tests' frames on its stack, innermost first."""
         return [each for each in _outwards(frame) if self._owner(each) == TEST]
 
     def is_from_library(self, error: BaseException) -> bool:
-        return any(self._owner(frame) == LIBRARY for frame, _ in _inwards(error.__traceback__))
+        return any(self._owner(frame) in INSTALLED for frame, _ in _inwards(error.__traceback__))
 
     def failure(self, error: BaseException) -> Dict[str, Any]:
         """The exception that ended a test, whoever raised it."""
@@ -109,7 +109,7 @@ class Watcher(Reach):
                 place=place_of([(frame, frame.f_lineno) for frame in frames]),
                 span=span_of(listener.f_code),
                 block=blocks[0].name if blocks else None,
-                is_from_library=any(self._owner(frame) == LIBRARY for frame, _ in below),
+                is_from_library=any(self._owner(frame) in INSTALLED for frame, _ in below),
                 is_expected=bool(blocks and blocks[0].expects),
                 exceptions=self._exceptions(what, [(listener, listener.f_lineno), *below]),
                 reached=self.reached(),
@@ -139,15 +139,16 @@ class Watcher(Reach):
             is_news = owners[:1] == [LIBRARY] and TEST not in owners and not is_trial
         if is_news:
             if below and isinstance(error, Warning):  # a filter has made an error of it
-                self._note(below[-1][0])
+                self._note(*below[-1])
             self._on_its_way = 0 if owner == TEST else id(error)
             self.tell("raised", listener, error, below)
 
     def _is_news(
         self, frame: FrameType, error: BaseException, below: List[_Step], owners: List[str]
     ) -> bool:
-        nearest = next((owner for owner in owners if owner != OTHER), None)
-        if nearest == TEST or (owners[:1] == [OTHER] and id(error) == self._on_its_way):
+        nearest = next((owner for owner in owners if owner in (TEST, LIBRARY)), None)
+        is_noted = bool(owners) and owners[0] != LIBRARY and id(error) == self._on_its_way
+        if nearest == TEST or is_noted:
             return False
         if nearest == LIBRARY:
             return True
@@ -172,7 +173,9 @@ class Watcher(Reach):
         super()._warned(frame, message)
         is_from_collector = getattr(message, "source", None) is not None
         if not (is_from_collector or issubclass(message.category, _INCIDENTAL)):
-            self._said("warned", frame, message.message, self._owners[message.filename] == LIBRARY)
+            self._said(
+                "warned", frame, message.message, self._owners[message.filename] in INSTALLED
+            )
 
     def _hear_logs(self) -> None:
         call_handlers = logging.Logger.callHandlers
@@ -188,7 +191,7 @@ class Watcher(Reach):
         if not self._depth:
             return
         inner = list(itertools.takewhile(lambda f: self._owner(f) != TEST, _outwards(frame)))
-        own = [(each, each.f_lineno) for each in inner[::-1] if self._owner(each) == LIBRARY]
+        own = [(each, each.f_lineno) for each in inner[::-1] if self._owner(each) in INSTALLED]
         # In a thread of the library's, the test hears it where it is waiting.
         main = sys._current_frames().get(threading.main_thread().ident or 0)
         listeners = self.tests_in(frame) or self.tests_in(main)
@@ -202,7 +205,7 @@ class Watcher(Reach):
         """The nearest of the tests' frames, unless one of the library's comes before it."""
         while frame is not None:
             owner = self._owners[frame.f_code.co_filename]
-            if owner != OTHER:
+            if owner in (TEST, LIBRARY):
                 return frame if owner == TEST else None
             frame = frame.f_back
         return None
@@ -273,8 +276,9 @@ class Watcher(Reach):
         return super()._on_call(frame, event, argument) if owner == LIBRARY else None
 
     def _on_near_event(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._depth and self._owner(frame) == LIBRARY:
+        if self._owner(frame) in INSTALLED:
             self._on_event(frame, event, argument)
+        if self._depth and self._owner(frame) == LIBRARY:
             if event == "return":
                 self._returned(frame, argument)
         elif self._depth and event == "exception" and isinstance(argument[1], BaseException):

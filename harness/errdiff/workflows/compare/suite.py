@@ -71,6 +71,8 @@ class _Comparer:
         self._runs: tuple[list[SuiteRun], list[SuiteRun]] = [], []
         self._uncollected: list[str] = []  # files that hold the check up
         self._skipped = 0
+        # What the old side's tests reach where they can't be run on the new side.
+        self._unasked: set[tuple[str, int]] = set()
 
     def compare(self) -> SuiteComparison:
         old = self._first(0, self._base, Choice(), "Running the tests")
@@ -180,7 +182,9 @@ class _Comparer:
             if test in again:
                 self._found.add_gap(test, "both", reason_for(None))
             else:  # its file is listed
-                self._found.only_old += self._messages(0, self._base, test, firsts[0])
+                messages = self._messages(0, self._base, test, firsts[0])
+                self._found.only_old += messages
+                self._unasked.update(place for _, each in messages for place in each.told.reached)
         return found
 
     def _is_forgiven(self, test: str, firsts: _Runs) -> bool:
@@ -296,7 +300,7 @@ class _Comparer:
                 where = runs[1] if new or still else runs[0]
                 reason = reason_for(real[0], where.surroundings)
                 self._found.add_gap(node or ".", side_of(bool(old), bool(new or still)), reason)
-                if still in real or node == WHOLE_SUITE:
+                if still in real or (node == WHOLE_SUITE and old):
                     self._uncollected.append(node or ".")
             if still in real and (is_new_alone or old):
                 settled.append(node)
@@ -331,7 +335,10 @@ class _Comparer:
         )
         old, new = ({place for run in side for place in run.reached} for side in self._runs)
         return SuiteComparison(
-            changes=found.changes, coverage=coverage, old_reached=old, new_reached=new
+            changes=found.changes,
+            coverage=coverage,
+            old_reached=old - self._unasked,
+            new_reached=new,
         )
 
 
