@@ -2,7 +2,7 @@
 
 import pytest
 from interpreters import lend
-from suites import HEAD, module, not_run, raising, told
+from suites import HEAD, module, not_run, raising, told, write
 
 from errdiff.envs import catalog
 from errdiff.execution.suite import session
@@ -290,6 +290,12 @@ def test_what_varies_by_itself_or_with_earlier_tests_is_no_change(compared):
         {"tests/test_a.py": HEAD + first + raising(b="toy.numbered()", c="toy.noisy()")}
     )
     assert (told(suite), not_run(suite), suite.coverage.unchanged) == ({}, {}, 2)
+
+
+def test_noise_in_a_message_does_not_excuse_a_test_that_breaks(compared):
+    test = raising(a="toy.noisy()") + "    assert not toy.NEW"
+    [(change, _, _)] = compared({"tests/test_a.py": test}).changes
+    assert (change.grade, change.after.type) == ("worse", "AssertionError")
 
 
 def test_a_test_that_needs_an_earlier_one_is_confirmed_after_it(compared):

@@ -22,6 +22,7 @@ from errdiff.workflows.compare.source import SourceComparison
 from errdiff.workflows.compare.told import Account, Message, Pair, paired, silence
 
 _WORDS_LIMIT = 300
+_SLOW_SECONDS = 15  # such a test may run out of time without hanging
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,7 @@ class Findings:
             return  # the base's tests have shown it
         reasons = change.reasons
         if instead:
-            standing = (r for r in reasons if isinstance(r, Proof) and not r.needs_old_side)
-            reasons = (*standing, instead)
+            reasons = (*(each for each in reasons if _stands(each, intent.is_record)), instead)
         # A test that fails is excused by its own edit, and one that doesn't care by any other's.
         is_intended = (
             intent.is_intended if known.is_uncaught else class_and_place(after) in self.expected
@@ -93,6 +93,12 @@ class Findings:
 
 def class_and_place(result: Result) -> object:
     return result.type, raising_line(result.raw)
+
+
+def _stands(reason: Reason, is_record: bool) -> bool:
+    if not isinstance(reason, Proof):
+        return False
+    return not reason.needs_old_side or (is_record and not reason.can_be_intended)
 
 
 def _weighed(reason: Reason, is_record: bool, is_intended: bool) -> Reason:
@@ -174,7 +180,7 @@ class _Test:
         silent, told = (self.new, self.old) if pair.old else (self.old, self.new)
         is_sole_cause = not any(each.differs and each.old and each.new for each in pairs)
         is_cause = bool(pair.message.told.block) or is_sole_cause
-        return silent.objects and not told.objects and is_cause
+        return silent.objects and (pair.message.told.is_expected or (is_cause and not told.objects))
 
     def _judge_ending(
         self, pairs: Sequence[Pair], unseen: Sequence[Pair], lacked: tuple[str | None, str | None]
@@ -191,7 +197,7 @@ class _Test:
             and (lacked[1] or self._has_broken(pairs))
         ):
             self._add_break(unseen)
-        elif unseen or not (old.holds or new.holds) or _is_unwatched(self.old, self.new):
+        elif unseen or not (old.holds or new.holds) or _is_in_doubt(self.old, self.new):
             troubles = [None if run.holds else run.trouble for run in (old, new)]
             account = self.new if troubles[1] else self.old
             reason = reason_for(troubles[1] or troubles[0], account.surroundings)
@@ -200,11 +206,11 @@ class _Test:
 
     def _has_broken(self, pairs: Sequence[Pair]) -> bool:
         """And not merely by objecting to a message that has been compared."""
-        if self.new.run.holds or _is_unwatched(self.old, self.new):
+        if self.new.run.holds or _has_trouble("unwatched", self.old, self.new):
             return False
         failure = self.new.failure
         if failure and failure.result.outcome != "raises":
-            return True
+            return failure.result.outcome == "crashes" or self.old.run.seconds < _SLOW_SECONDS
         differing = [pair for pair in pairs if pair.is_compared and pair.differs]
         if failure and failure.told.is_from_library:
             return not any(pair.new and pair.new.is_failure for pair in differing)
@@ -251,8 +257,12 @@ def _is_beside_the_point(pair: Pair) -> bool:
     )
 
 
-def _is_unwatched(*accounts: Account) -> bool:
-    return any(each.run.trouble and each.run.trouble.kind == "unwatched" for each in accounts)
+def _is_in_doubt(old: Account, new: Account) -> bool:
+    return _has_trouble("unwatched", old, new) or _has_trouble("hangs", new)
+
+
+def _has_trouble(kind: str, *accounts: Account) -> bool:
+    return any(each.run.trouble and each.run.trouble.kind == kind for each in accounts)
 
 
 def _alone(message: Message | None, other: Message | None) -> Message | None:

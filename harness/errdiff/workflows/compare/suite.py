@@ -171,6 +171,11 @@ class _Comparer:
                 forgiven=(*(test for test in tests if self._is_forgiven(test, firsts)),),
             )
             found = run(choice, f"Confirming {plural(len(tests), 'test')}", tests)
+        # Where only noise differed, a failure was forgiven that no message explains.
+        for test, (old, new) in list(found.items()):
+            is_forgiven = new.first and not new.first.holds and new.run.holds and not old.objects
+            if is_forgiven and not _are_told_otherwise(old, new):
+                del found[test]
         # A test may need those before it.
         rest = [test for test in tests if test not in found]
         if again := [test for test in rest if all(test in first.tests for first in firsts)]:
