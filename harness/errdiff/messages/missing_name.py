@@ -8,8 +8,12 @@ _LACKS = {
     "AttributeError": r"(?:has no|does not have the) attribute '(\w+)'",
     "ImportError": r"cannot import name '(\w+)'",
     "ModuleNotFoundError": r"No module named '([\w.]+)'",
+    "TypeError": r"\b(_(?!_)\w+)\(\) (?:takes|missing|got) ",  # a private function's arguments
+}
+# A script may hold such a mistake on purpose. A test that fails of it doesn't.
+_A_TEST_LACKS = _LACKS | {
     "NameError": r"name '(\w+)' is not defined",  # its import was let fail
-    "TypeError": r"\b(\w+)\(\) (?:takes|missing|got) ",  # the function takes other arguments
+    "TypeError": r"\b(\w+)\(\) (?:takes|missing|got) ",
 }
 _KEYWORD = re.compile(r"got an unexpected keyword argument '(\w+)'")
 # What a test's own request passes through.
@@ -17,7 +21,7 @@ _LOOKUPS = ("__getattr__", "__getattribute__")
 _MACHINERY = re.compile(r"<frozen importlib|/(?:importlib/\w+|mock|_pytest/monkeypatch)\.py$")
 
 
-def missing_name(observation: Observation, statement: str) -> str | None:
+def missing_name(observation: Observation, statement: str, *, is_test: bool = False) -> str | None:
     """`statement` is the test's innermost. A name that the library itself misses doesn't count."""
     if not observation.exceptions:
         return None
@@ -25,7 +29,8 @@ def missing_name(observation: Observation, statement: str) -> str | None:
     keyword = _KEYWORD.search(raised.message) if raised.type == "TypeError" else None
     if keyword and re.search(rf"\b{keyword[1]}\s*=", statement):
         return keyword[1]
-    lacks = re.search(_LACKS[raised.type], raised.message) if raised.type in _LACKS else None
+    pattern = (_A_TEST_LACKS if is_test else _LACKS).get(raised.type)
+    lacks = re.search(pattern, raised.message) if pattern else None
     asking = [frame.file for frame in raised.frames if not _only_passes_on(frame)]
     is_the_tests = all(file == observation.script_path for file in asking[-1:])
     # A library that hides its frames leaves the test's last, so the name must stand there too.

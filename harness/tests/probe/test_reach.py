@@ -65,7 +65,7 @@ watched = list(map(told, functions))
 reach.stop()
 told(part.unwatched)
 assert watched == list(map(told, functions))
-print(json.dumps(reach.take()))
+print(json.dumps(reach.take(lambda path: True)))
 """
 
 

@@ -88,7 +88,7 @@ class Message:
     def lacked_name(self) -> str | None:
         """A test may well be about a name that is missing, and then doesn't object."""
         raw = self.result.raw if self.account.objects and self.is_error else None
-        return missing_name(raw, self.result.statement or "") if raw else None
+        return missing_name(raw, self.result.statement or "", is_test=True) if raw else None
 
     @property
     def frame(self) -> Frame:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +14,7 @@ from errdiff.corpus.discovery import history_folder
 from errdiff.corpus.history import History
 from errdiff.execution.settings import Settings
 from errdiff.messages.changes import Change
+from errdiff.messages.grading.reasons import Gain, Proof, Recalled
 from errdiff.support import progress
 from errdiff.support.errors import ErrdiffError, UsageError
 from errdiff.support.files import read_text, replace_bytes, replace_text
@@ -27,8 +29,25 @@ _STAMP = ".from"  # beside a copy: the digest of the corpus's history from which
 
 
 class Regression(Struct, frozen=True):
-    change: Change
+    """As it passes from one job to the next, in a file."""
+
+    bare: Change  # without its reasons
+    losses: tuple[str, ...]
+    gains: tuple[str, ...]
     suspects: tuple[str, ...] = ()  # the other packages that brought it, if any did
+
+    @classmethod
+    def of(cls, change: Change, suspects: tuple[str, ...]) -> Self:
+        losses, gains = (
+            tuple(reason.explain() for reason in change.reasons if isinstance(reason, kind))
+            for kind in (Proof, Gain)
+        )
+        return cls(msgspec.structs.replace(change, reasons=()), losses, gains, suspects)
+
+    @property
+    def change(self) -> Change:
+        reasons = *map(Recalled, self.losses), *(Gain(Recalled(gain)) for gain in self.gains)
+        return msgspec.structs.replace(self.bare, reasons=reasons)
 
 
 class News(Struct, frozen=True, kw_only=True):
@@ -115,7 +134,7 @@ def _extend(
         releases=tuple(releases),
         untestable=tuple(version for version in releases if _is_untestable(version, courses)),
         regressions=tuple(
-            Regression(boundary.change, boundary.cause.suspects)
+            Regression.of(boundary.change, boundary.cause.suspects)
             for course in courses
             for boundary in course.boundaries
             if boundary.change.is_regression and (course.case.id, boundary.new.version) not in told
