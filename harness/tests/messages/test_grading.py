@@ -86,6 +86,11 @@ WORSE = [
     (warns(), SILENT, "the mistake goes silent"),
     (ends("passes", script="fixed"), raises(script="fixed"), "correct code, now fails"),
     (warns(), warns(place="<lib>/toy.py:N"), "the warning no longer names the user's line"),
+    (
+        ends("passes", output=("a.py:5: CopyWarning:\nIt begins on a line of its own",)),
+        ends("passes", output=("<lib>/toy.py:N: CopyWarning:\nIt begins on a line of its own",)),
+        "the warning no longer names the user's line",
+    ),
     (warns(), warns(category="DeprecationWarning"), "which Python hides by default"),
     (PLAIN, raises("<exception str() failed>"), "`str()` of ValueError fails"),
     (raises("Bad rank 3."), raises("Bad rank %d."), "prints an unfilled template: %d"),

@@ -19,7 +19,7 @@ from errdiff.support import patterns
 READ_LIMIT = 20_000  # characters, so that a huge message is judged in bounded time
 _ENTRY_LIMIT = 1000
 _WARNING = re.compile(
-    r"(?s)(?:(?P<file>[^\n]+?):(?:\d+|N): )?(?P<category>\w*Warning): (?P<words>.*)"
+    r"(?s)(?:(?P<file>[^\n]+?):(?:\d+|N): )?(?P<category>\w*Warning):\s*(?P<words>.*)"
 )
 
 
