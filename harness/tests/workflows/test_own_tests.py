@@ -529,3 +529,21 @@ def test_a_librarys_helper_for_tests_hears_for_them_and_is_heard(compared, sides
     suite = compared({"tests/test_a.py": test})
     assert list(told(suite).values()) == [SIZE, WARNED]
     assert ("toy/testing.py", 4) in suite.new_reached
+
+
+def test_a_doctest_and_a_strict_xfail_show_the_message_that_went(compared):
+    tests = '''
+        def example():
+            """
+            >>> toy.silent()
+            Traceback (most recent call last):
+            ValueError: Not allowed
+            """
+
+        @pytest.mark.xfail(strict=True)
+        def test_marked():
+            toy.silent()
+    '''
+    suite = compared({"tests/test_a.py": module(tests)}, arguments=["--doctest-modules"])
+    assert told(suite) == {"test_a.example": SILENT, "test_marked": SILENT}
+    assert ([change.grade for change, _, _ in suite.changes], not_run(suite)) == (["worse"] * 2, {})

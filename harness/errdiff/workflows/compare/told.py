@@ -39,6 +39,13 @@ class Account:
         """The test fails here, unless it is forgiven."""
         return self.is_cut_off or not (self.first or self.run).holds
 
+    @property
+    def ran_to_its_end(self) -> bool:
+        """As a doctest may though it fails, and a test that passes against a strict `xfail`."""
+        trouble, failure = self.run.trouble, self.run.failure
+        is_verdict = failure is None or failure.exceptions[0].type.endswith("DoctestFailures")
+        return trouble is None or (trouble.kind == "fails" and is_verdict)
+
     @cached_property
     def messages(self) -> list["Message"]:
         earlier = dict(_numbered(self.first.told)) if self.first else {}
@@ -195,7 +202,7 @@ def _in_one_place(
     remarks = [{m.result.output: m for m in side if m.told.is_remark}.values() for side in messages]
     said = list(_matched(*map(list, remarks)))
     was_there = [
-        account.run.trouble is None or (is_block and bool(side))
+        account.ran_to_its_end or (is_block and bool(side))
         for account, side in zip(accounts, messages, strict=True)
     ]
 
