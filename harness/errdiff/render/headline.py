@@ -51,7 +51,7 @@ def _scripts(comparison: Comparison) -> list[str]:
 def _tests(comparison: Comparison) -> list[str]:
     if (tests := comparison.tests) is None:
         return []
-    parts = [f"{tests.unchanged:,} of {plural(tests.compared, 'message')} in tests unchanged"]
+    parts = [f"{tests.unchanged} of {plural(tests.compared, 'message')} in tests unchanged"]
     counts = {
         "not run": len(tests.not_run),
         "skipped": tests.skipped,
