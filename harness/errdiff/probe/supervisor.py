@@ -173,7 +173,7 @@ class _Supervisor:
             "forked": self._template is not None,
             "exit_line": witnessed["exit_line"],
             "remarks": remarks(self.scratch, self._import_output["stderr"]),
-            "clock": [_clock(began - 1), _clock(time.time() + 1)],
+            "clock": system.clock_since(began),
             "memory": witnessed["memory"],
             "reached": witnessed["reached"],
             "script_path": os.path.join(self.scratch.work, job["script"]),
@@ -192,10 +192,6 @@ class _Supervisor:
         disk = os.statvfs(self.scratch.root)
         if disk.f_blocks and disk.f_bavail * disk.f_frsize < _LOW_SPACE_BYTES:
             raise OSError(0, "No space left on device")
-
-
-def _clock(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
 
 
 def _signal_name(number: int) -> str:

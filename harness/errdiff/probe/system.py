@@ -7,6 +7,7 @@ import re
 import resource
 import signal
 import sys
+import time
 from typing import Iterator, List, NamedTuple, Tuple
 
 from . import FILE_LIMIT, OUTPUT_LIMIT
@@ -37,6 +38,15 @@ def confine_this_process() -> None:
         _libc.prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
         with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
             file.write("1000")  # if memory runs out, the kernel takes the script first
+
+
+def clock_since(began: float) -> Tuple[str, str]:
+    """The local times between which a run fell, with a second to spare at each end."""
+    first, last = (
+        time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
+        for seconds in (began - 1, time.time() + 1)
+    )
+    return first, last
 
 
 def flush_c_streams() -> None:

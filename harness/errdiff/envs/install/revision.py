@@ -50,9 +50,9 @@ def commit_of(checkout: Path, revision: str) -> str:
         raise UsageError(
             f"{checkout} is no git checkout ({git.complaint(shallow)})", f"leave out `@{revision}`"
         )
-    if commit := _resolved(checkout, revision):
+    if commit := resolved(checkout, revision):
         return commit
-    if _resolved(checkout, f"origin/{revision}"):
+    if resolved(checkout, f"origin/{revision}"):
         cure = f"write `origin/{revision}`"
     elif shallow.stdout.strip() == b"true":
         raise UsageError(
@@ -64,7 +64,7 @@ def commit_of(checkout: Path, revision: str) -> str:
     raise UsageError(f"{checkout} has no revision `{revision}`", cure)
 
 
-def _resolved(checkout: Path, revision: str) -> str | None:
+def resolved(checkout: Path, revision: str) -> str | None:
     if revision.startswith(("-", "^")):  # an option, or an exclusion
         return None
     found = git.run(checkout, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
@@ -101,4 +101,4 @@ def _submodules(top: Path, commit: str) -> list[tuple[str, str]]:
         row.split(maxsplit=3) for row in git.text(top, "ls-tree", "-rdz", commit).split("\0")
     )
     linked = [(entry[3], entry[2]) for entry in entries if entry[:1] == [_SUBMODULE_MODE]]
-    return [(n, c) for n, c in linked if (top / n / ".git").exists() and _resolved(top / n, c)]
+    return [(n, c) for n, c in linked if (top / n / ".git").exists() and resolved(top / n, c)]

@@ -73,7 +73,7 @@ def run_session(
         settings[PLAN_VARIABLE] = str(scratch / "plan.json")
         settings["PYTHONPATH"] = search_path(settings.get("PYTHONPATH"), scratch / "plugin")
         command = [str(side.python), "-m", "pytest", *_arguments(tests, options, scratch, copy)]
-        began = _clock(-1)
+        began = time.time()
         with (scratch / "output").open("ab+") as output:
             process = subprocess.Popen(
                 command,
@@ -85,11 +85,11 @@ def run_session(
                 preexec_fn=_confine,
             )
         ending = _Session(process, scratch, copy, run, options.timeout).wait()
-    clock = run.surroundings.clock[0] or began, _clock(1)
+    first, last = system.clock_since(began)
     roots = {os.path.dirname(place) for places in side.places.values() for place in places}
     run.surroundings = replace(
         run.surroundings,
-        clock=clock,
+        clock=(run.surroundings.clock[0] or first, last),
         cache_roots=side.caches,
         import_roots=tuple(roots.union(run.surroundings.import_roots)),  # if pytest didn't start
     )
@@ -108,10 +108,6 @@ def _arguments(tests: Staged, options: Options, scratch: Path, copy: Path) -> li
 def _confine() -> None:
     system.confine_this_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job starts with it ignored
-
-
-def _clock(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(time.time() + seconds))
 
 
 class _Session:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from errdiff.envs.install.installable import checkout_named, without_extras
-from errdiff.envs.install.revision import commit_of, revision_named
+from errdiff.envs.install.revision import commit_of, resolved, revision_named
 from errdiff.model.finding import Finding, finding
 from errdiff.support import git
 
@@ -18,7 +18,7 @@ def at_fork_point(old: str, new: str) -> tuple[str, Finding | None]:
         return old, None
     checkout, branch = named
     tip = commit_of(checkout, branch)
-    is_tag = _asked(checkout, "rev-parse", "--verify", "--quiet", f"refs/tags/{branch}")
+    is_tag = resolved(checkout, f"refs/tags/{branch}")
     full_name = _asked(checkout, "rev-parse", "--symbolic-full-name", branch)
     if is_tag or not full_name.startswith(_BRANCHES):
         return old, None
@@ -26,8 +26,7 @@ def at_fork_point(old: str, new: str) -> tuple[str, Finding | None]:
     revision = revision_named(without_extras(new)[0])
     # While a merge is under way, the working tree holds the work of both parents.
     names = [revision[1]] if revision else ["HEAD", "MERGE_HEAD"]
-    found = (_asked(home, "rev-parse", "--verify", "--quiet", f"{n}^{{commit}}") for n in names)
-    heads = list(filter(None, found))
+    heads = [commit for name in names if (commit := resolved(home, name))]
     fork = _asked(checkout, "merge-base", tip, *heads) if heads else ""
     if not fork:
         return old, finding("no-fork-point", side=old, commit=tip[:12])
